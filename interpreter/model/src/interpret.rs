@@ -5,7 +5,7 @@
 
 use wazir_grammar::tree::Span;
 
-use crate::board::{Bits, Offset, PieceCode, Side, Squares, Topology};
+use crate::board::{Bits, Offset, PieceCode, Side, Squares};
 use crate::rules::*;
 
 /// How many turns of loops are tried before play. What needs more is left for play itself.
@@ -67,25 +67,6 @@ pub struct Interpreter<'w> {
     world: Option<&'w mut dyn World>,
     frame: &'w mut Frame<Squares>,
     fuel: usize,
-}
-
-impl Topology {
-    pub fn line_of(&self, axis: Axis, side: Side, square: usize) -> i32 {
-        match axis {
-            Axis::File => self.file(side, square),
-            Axis::Rank => self.rank(side, square),
-            Axis::Level => self.level(side, square),
-        }
-    }
-
-    pub fn related<B: Bits>(&self, relation: &Relation, square: usize) -> B {
-        match *relation {
-            Relation::Leaps(ref leaps) => B::of(leaps.iter().filter_map(|&leap| self.step(square, leap))),
-            Relation::SameLine(axis, side) => {
-                self.matching(|other| self.line_of(axis, side, other) == self.line_of(axis, side, square))
-            }
-        }
-    }
 }
 
 impl<'w> Interpreter<'w> {
@@ -427,6 +408,11 @@ impl<'w> Interpreter<'w> {
             Shifted { squares, direction } => {
                 let step = Offset::unpacked(self.scalar(direction)?);
                 Squares::of(self.set(squares)?.iter().filter_map(|square| topology.step(square, step)))
+            }
+            Homes { piece } => {
+                let piece = self.scalar(piece)?;
+                let world = self.world()?;
+                topology.matching(|square| coded(world.setup(square)) == piece)
             }
         })
     }

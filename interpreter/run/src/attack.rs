@@ -70,10 +70,10 @@ impl<B: Bits> Run<'_, B> {
         Ground { occupied, open: !occupied, prey: occupied, ..Ground::BARE }
     }
 
-    /// The pieces of `side` whose movement could capture on `target`. `disable` rules are not asked.
-    pub(crate) fn attackers(&mut self, target: usize, side: Side) -> B {
+    /// The pieces of `side`, `among` some, whose movement could capture on `target`. `disable` rules are not asked.
+    pub(crate) fn attackers(&mut self, target: usize, side: Side, among: B) -> B {
         let mut attackers = B::EMPTY;
-        self.find_attack(target, side, &mut |run, step| {
+        self.find_attack(target, side, among, &mut |run, step| {
             attackers |= run.body(step.origin());
             false
         });
@@ -84,15 +84,15 @@ impl<B: Bits> Run<'_, B> {
         let is_always = self.rules.side(side).disabled.is_empty();
         accelerated::<B, _>(
             #[inline(always)]
-            || self.find_attack(royal, side, &mut |run, step| is_always || run.is_enabled(step, side)),
+            || self.find_attack(royal, side, !B::EMPTY, &mut |run, step| is_always || run.is_enabled(step, side)),
         )
     }
 
     /// Whether some capture on `target` by `side` passes the test.
     #[inline(always)]
-    fn find_attack(&mut self, target: usize, side: Side, test: &mut impl FnMut(&mut Self, Step) -> bool) -> bool {
+    fn find_attack(&mut self, target: usize, side: Side, among: B, test: &mut impl FnMut(&mut Self, Step) -> bool) -> bool {
         let occupied = self.state.occupied | B::bit(target);
-        let pieces = self.state.of_side(side);
+        let pieces = self.state.of_side(side) & among;
         for threat in &self.game.side(side).threats {
             let near = self.holders_among(threat, threat.sources[target] & pieces);
             if near.is_empty() {

@@ -102,7 +102,7 @@ impl<'a, B: Bits> Run<'a, B> {
             let sorted = self.safe_among(safety, B::bit(from), targets & sieve.allowed);
             self.hand_over(kind, from, sorted.safe, sink);
             if sorted.unsure.any() {
-                self.try_plain(from, sorted.unsure, sink);
+                self.settle_each(from, sorted.unsure, B::EMPTY, sink);
             }
         }
 
@@ -289,17 +289,10 @@ impl<'a, B: Bits> Run<'a, B> {
         }
         let sorted = self.safe_among(safety, B::bit(from), targets & !tried);
         self.hand_over(kind, from, sorted.safe & !sifted.asked, sink);
-        if (sorted.safe & sifted.asked).any() {
-            self.ask_about_each(from, sorted.safe & sifted.asked, sink);
+        let tried = tried | sorted.unsure;
+        if (tried | sorted.safe & sifted.asked).any() {
+            self.settle_each(from, tried, (tried | sorted.safe) & sifted.asked, sink);
         }
-        if (tried | sorted.unsure).any() {
-            self.try_plain(from, tried | sorted.unsure, sink);
-        }
-    }
-
-    #[inline(never)]
-    fn try_plain(&mut self, from: usize, plain: B, sink: &mut Sink) {
-        self.try_each(from, &Targets { plain, ..Targets::none() }, sink);
     }
 
     /// Moves that are known to be legal, whatever they promote to.

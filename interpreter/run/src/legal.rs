@@ -170,9 +170,13 @@ impl<'a, B: Bits> Run<'a, B> {
         if step.tag() == Tag::EnPassant && step.choice().is_none() && self.is_clear_of_lines(step) {
             return true;
         }
-        self.ban_on(step).is_none()
-            && (!self.plan().tries_steps
-                || self.supposing(|run| run.apply(step).is_some() && !run.in_check(run.turn())))
+        self.ban_on(step).is_none() && self.survives_trial(step)
+    }
+
+    /// Whether a step, once made, has met every `require` and left its side out of check.
+    #[inline(never)]
+    fn survives_trial(&mut self, step: Step) -> bool {
+        !self.plan().tries_steps || self.supposing(|run| run.apply(step).is_some() && !run.in_check(run.turn()))
     }
 
     /// Visits a move once for each thing that it may promote to, and once as it is if it need not.
@@ -220,12 +224,16 @@ impl<'a, B: Bits> Run<'a, B> {
         steps
     }
 
-    /// Hands over those of a piece's safe moves that no rule forbids.
+    /// Hands over those of a piece's plain moves that prove legal. The `tried` are made, and the bans are put to the
+    /// `asked`.
     #[inline(never)]
-    pub(crate) fn ask_about_each(&mut self, from: usize, targets: B, sink: &mut Sink) {
-        for to in targets.iter() {
+    pub(crate) fn settle_each(&mut self, from: usize, tried: B, asked: B, sink: &mut Sink) {
+        for to in (tried | asked).iter() {
+            if sink.is_satisfied() {
+                return;
+            }
             self.each_promotion(Step::new(Tag::Plain, from, to), &mut |run, step| {
-                if !sink.is_satisfied() && run.ban_on(step).is_none() {
+                if (!asked.has(to) || run.ban_on(step).is_none()) && (!tried.has(to) || run.survives_trial(step)) {
                     sink.one(step);
                 }
             });

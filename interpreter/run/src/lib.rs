@@ -12,6 +12,7 @@
 mod context;
 mod fault;
 mod processor;
+mod setup;
 mod sink;
 mod state;
 
@@ -44,6 +45,7 @@ mod triggers;
 mod ends;
 mod hidden;
 mod load;
+mod mates;
 mod offer;
 mod perft;
 mod questions;
@@ -59,9 +61,10 @@ pub mod probe;
 mod reference;
 
 pub use fault::{Failure, Fault};
-pub use goals::{Goals, Mates, Mating};
+pub use goals::Goals;
 pub use load::{Snapshot, Stored};
 pub use machine::{Detail, Machine, Summary, interpret, new_machine, new_reference};
+pub use mates::{Mates, Mating};
 pub use outcome::{Outcome, Score};
 pub use processor::Accelerator;
 pub use state::Interrupt;

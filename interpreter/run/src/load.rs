@@ -5,6 +5,7 @@ use wazir_model::board::{Bits, Owners, PieceCode, Side, Squares};
 use wazir_model::rules::{Event, Holder};
 
 use crate::context::Run;
+use crate::setup::Setup;
 use crate::state::{Carried, Passer, State};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -145,7 +146,7 @@ impl<B: Bits> Run<'_, B> {
 
     /// Starts a game from the file's set-up. The result is where the rules refuse it and why, if they do.
     pub(crate) fn start(&mut self, written: &Snapshot, grants_castling: bool) -> Option<(Span, String)> {
-        self.state.setup = written.squares.as_slice().into();
+        self.state.setup = Setup::new(written.squares.clone()).into();
         self.set_out(written);
         let mut start = written.clone();
         let mut unmet = None;
@@ -161,7 +162,7 @@ impl<B: Bits> Run<'_, B> {
                 ..Snapshot { squares: self.state.squares.clone(), ..start }
             };
             start.values.retain(|stored| self.rules.variables[stored.variable].holder != Holder::Piece);
-            self.state.setup = start.squares.as_slice().into();
+            self.state.setup = Setup::new(start.squares.clone()).into();
         } else {
             start.values = self.snapshot().values;
         }

@@ -18,6 +18,7 @@ use crate::legal::each_move;
 use crate::load::Snapshot;
 use crate::probe::Probe;
 use crate::processor::{accelerated, can_run};
+use crate::setup::Setup;
 use crate::sink::Sink;
 use crate::state::{Interrupt, State};
 use crate::why::Objection;
@@ -142,7 +143,8 @@ impl<B: Bits> Running<B> {
     fn new(plan: Plan, program: fn(&Tables<B>) -> Program<B>) -> Self {
         assert!(can_run::<B>());
         let game = Arc::new(Tables::new(plan));
-        let state = State::new(&game.rules, vec![PieceCode::NONE; game.rules.topology.size()].into(), game.has_blocks);
+        let setup = Setup::new(vec![PieceCode::NONE; game.rules.topology.size()]);
+        let state = State::new(&game.rules, setup.into(), game.has_blocks);
         Running { code: Arc::new(program(&game)), game, state }
     }
 

@@ -56,7 +56,9 @@ impl<B: Bits> Run<'_, B> {
 
     pub(crate) fn has_step(&mut self) -> bool {
         let mut sink = Sink::probing();
-        self.offered(&mut sink) || sink.count > 0
+        // `prefer` rules leave some step wherever there is one.
+        let may_end = if self.plan().judges_its_end { self.offered(&mut sink) } else { self.unranked(&mut sink) };
+        may_end || sink.count > 0
     }
 
     /// Hands over every step but `end`, and says whether the turn may end.
@@ -68,36 +70,46 @@ impl<B: Bits> Run<'_, B> {
             return self.unranked(sink);
         }
         if !plan.prefers_captures {
-            return self.ranked(preferred, Self::unranked, sink);
+            return self.ranked(0, Self::unranked, sink);
         }
         let before = sink.count;
         let may_end = match &preferred[..] {
             [only] if self.rules[only.score].constant().is_some() => self.captures(sink),
-            _ => self.ranked(preferred, Self::captures, sink),
+            _ => self.ranked(0, Self::captures, sink),
         };
-        match &preferred[1..] {
+        match preferred.len() {
             _ if sink.count > before => may_end,
-            [] => self.unranked(sink),
-            others => self.ranked(others, Self::unranked, sink),
+            1 => self.unranked(sink),
+            _ => self.ranked(1, Self::unranked, sink),
         }
     }
 
-    /// Hands over the best of the steps that `list` gives.
+    /// Hands over the best of the steps that `list` gives, by the `prefer` rules from the `first` on.
     #[inline(never)]
-    fn ranked(&mut self, preferred: &[Preference], list: fn(&mut Self, &mut Sink) -> bool, sink: &mut Sink) -> bool {
-        let mut steps = Vec::new();
+    fn ranked(&mut self, first: usize, list: fn(&mut Self, &mut Sink) -> bool, sink: &mut Sink) -> bool {
+        let mut steps = std::mem::take(&mut self.state.spare_steps);
         let mut may_end = list(self, &mut Sink::listing(&mut steps));
         if self.plan().judges_its_end {
             steps.retain(|&step| self.supposing(|run| run.advance(step)));
             may_end = may_end && self.supposing(|run| run.advance(Step::END));
         }
-        for preference in preferred {
-            let ranks: Vec<_> = steps.iter().map(|&step| self.rank(preference, step)).collect();
-            let best = ranks.iter().max().copied();
-            let mut ranks = ranks.into_iter();
-            steps.retain(|_| ranks.next() == best);
+        for (preference, table) in self.own_rules().preferred.iter().zip(&self.plan().ranks).skip(first) {
+            let mut best = None;
+            let mut kept = 0;
+            for index in 0..steps.len() {
+                let step = steps[index];
+                let rank = table.as_ref().and_then(|table| table.of(step));
+                let rank = rank.unwrap_or_else(|| self.rank(preference, step));
+                if rank >= best {
+                    kept = if rank > best { 1 } else { kept + 1 };
+                    steps[kept - 1] = step;
+                    best = rank;
+                }
+            }
+            steps.truncate(kept);
         }
-        steps.into_iter().for_each(|step| sink.one(step));
+        steps.drain(..).for_each(|step| sink.one(step));
+        self.state.spare_steps = steps;
         may_end
     }
 

@@ -115,7 +115,7 @@ impl World for Run<'_, Squares> {
     }
 
     fn setup(&self, square: usize) -> PieceCode {
-        self.state.setup[square]
+        self.state.setup.squares[square]
     }
 
     fn read(&self, variable: usize, row: usize, holder: i32, is_height: bool) -> i32 {

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use wazir_compile::plan::{Screen, Verdict};
 use wazir_compile::tables::KindTables;
 use wazir_model::board::Bits;
+use wazir_model::rules::{Frame, slot};
 
 use crate::context::Run;
 
@@ -45,7 +46,14 @@ impl<'a, B: Bits> Run<'a, B> {
                 continue;
             }
             sieve.is_idle = false;
-            let from = self.set_now(screen.from) & sieve.movers;
+            let mut from = self.set_now(screen.from) & sieve.movers;
+            if let Some(test) = screen.origin_test {
+                let mut frame = Frame::default();
+                from = B::of(from.iter().filter(|&origin| {
+                    frame.scalars[slot::FROM] = origin as i32;
+                    self.holds(test, &mut frame)
+                }));
+            }
             let to = self.set_now(screen.to);
             let is_whole = screen.verdict == Verdict::Banned && screen.pairs.is_none() && screen.checks.is_none();
             if is_whole && screen.is_about_origins {

@@ -11,6 +11,7 @@ use wazir_model::step::Step;
 
 use crate::covers::CoverCache;
 use crate::fault::{Failure, Fault};
+use crate::setup::Setup;
 
 /// How many loop turns and trial steps one question may take.
 const FUEL: i64 = 366 * POLL_INTERVAL;
@@ -124,8 +125,7 @@ pub(crate) struct State<B> {
     /// Values less their type's blank, so that unset is 0.
     pub cells: Vec<i32>,
     pub marks: Vec<B>,
-    /// The pieces at the start of the game.
-    pub setup: Arc<[PieceCode]>,
+    pub setup: Arc<Setup<B>>,
     /// By side, for those that are `passing`.
     pub passers: [Passer<B>; MAX_SIDES],
     seat_count: usize,
@@ -161,7 +161,7 @@ fn piece_key(code: PieceCode, square: usize) -> u64 {
 }
 
 impl<B: Bits> State<B> {
-    pub fn new(rules: &Rulebook, setup: Arc<[PieceCode]>, has_blocks: bool) -> Self {
+    pub fn new(rules: &Rulebook, setup: Arc<Setup<B>>, has_blocks: bool) -> Self {
         let size = rules.topology.size();
         let last = rules.variables.last();
         State {

@@ -1,7 +1,7 @@
 //! Turns a question about one square into the set of the squares that answer it, so that it is asked once for all.
 
 use wazir_model::board::Offset;
-use wazir_model::rules::{Condition, Reads, Relation, Scalar, ScalarFunction, Set, Visit};
+use wazir_model::rules::{Condition, Reads, Relation, Scalar, ScalarFunction, Set, SetFunction, Visit};
 
 use super::Normaliser;
 
@@ -38,12 +38,16 @@ impl Normaliser<'_> {
                 _ => None,
             },
             Condition::Equal { left, right } => {
+                let setup = Box::new(ScalarFunction::Setup { square: unknown.clone() }.into());
                 let (sought, given) = if mentions(&**left, slot) { (left, right) } else { (right, left) };
                 match &**sought {
                     _ if mentions(&**given, slot) => None,
                     sought if *sought == unknown => Some(self.single((**given).clone())),
                     Scalar::Line { axis, side, square } if **square == unknown => {
                         Some(Set::Line { axis: *axis, side: *side, number: given.clone() })
+                    }
+                    _ if *sought == setup || **sought == Scalar::CodeOf(setup) => {
+                        Some(SetFunction::Homes { piece: (**given).clone() }.into())
                     }
                     _ => None,
                 }

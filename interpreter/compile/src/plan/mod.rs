@@ -3,6 +3,7 @@
 mod action;
 mod effects;
 mod ends;
+mod ranks;
 mod safety;
 mod screen;
 mod turn;

@@ -24,6 +24,8 @@ pub enum Verdict {
 pub struct Screen {
     pub gate: ConditionId,
     pub from: SetId,
+    /// What each of those origins must pass too, where no set can say it.
+    pub origin_test: Option<ConditionId>,
     pub to: SetId,
     /// It catches every move from its origins, whatever that does.
     pub is_about_origins: bool,
@@ -39,6 +41,7 @@ pub struct Screen {
 struct Term {
     gates: Vec<Condition>,
     from: Vec<Set>,
+    origin_tests: Vec<Condition>,
     to: Vec<Set>,
     pairs: Vec<Condition>,
     checks: Option<Side>,
@@ -51,11 +54,21 @@ impl Term {
         Term {
             gates: [&self.gates[..], &other.gates].concat(),
             from: [&self.from[..], &other.from].concat(),
+            origin_tests: [&self.origin_tests[..], &other.origin_tests].concat(),
             to: [&self.to[..], &other.to].concat(),
             pairs: [&self.pairs[..], &other.pairs].concat(),
             checks: self.checks.or(other.checks),
             is_partial: self.is_partial || other.is_partial || self.checks.and(other.checks).is_some(),
         }
+    }
+
+    /// A test of each origin is quicker than one of each move only if it settles all the piece's moves.
+    fn trimmed(self) -> Term {
+        let settles_all = self.to.is_empty() && self.pairs.is_empty() && self.checks.is_none() && !self.is_partial;
+        if settles_all || self.origin_tests.is_empty() {
+            return self;
+        }
+        Term { origin_tests: Vec::new(), is_partial: true, ..self }
     }
 
     fn unknown() -> Term {
@@ -65,7 +78,7 @@ impl Term {
 
 /// How a step of some sort looks before it is made.
 pub(super) struct Sort {
-    bindings: Bindings,
+    pub bindings: Bindings,
     /// The piece, if it is a drop.
     dropped: Option<usize>,
 }
@@ -160,13 +173,13 @@ impl Planner<'_> {
 
     fn terms_of(&self, side: Side, steps: &Steps, mut parts: Vec<Condition>, sort: &Sort) -> Vec<Term> {
         parts.extend(conditions_of(steps));
-        if steps.event != Event::Promotion {
-            return self.terms(&Condition::And(parts), sort);
+        let mut given = Term::default();
+        if steps.event == Event::Promotion {
+            let promotions = self.rules.side(side).promotions.iter();
+            let onto = promotions.fold(Squares::EMPTY, |all, rule| all | self.rules.allowed_by_fixed(&[rule.onto]));
+            given = Term { from: vec![self.promoters(side)], to: vec![onto.into()], ..Term::unknown() };
         }
-        let promotions = &self.rules.side(side).promotions;
-        let onto = promotions.iter().fold(Squares::EMPTY, |all, rule| all | self.rules.allowed_by_fixed(&[rule.onto]));
-        let promoting = Term { from: vec![self.promoters(side)], to: vec![onto.into()], ..Term::unknown() };
-        self.terms(&Condition::And(parts), sort).iter().map(|term| term.and(&promoting)).collect()
+        self.terms(&Condition::And(parts), sort).iter().map(|term| term.and(&given).trimmed()).collect()
     }
 
     /// The pieces that some move might promote now.
@@ -219,7 +232,11 @@ impl Planner<'_> {
         let reads = Reads::of(&condition);
         Some(match reads.sole_slot() {
             _ if reads.is_closed() => Term { gates: vec![condition], ..Term::default() },
-            Some(slot::FROM) => Term { from: vec![normaliser.solve(&condition, slot::FROM)?], ..Term::default() },
+            Some(slot::FROM) => match normaliser.solve(&condition, slot::FROM) {
+                Some(origins) => Term { from: vec![origins], ..Term::default() },
+                None if matches!(condition, Condition::And(_) | Condition::Or(_)) => return None,
+                None => Term { origin_tests: vec![condition], ..Term::default() },
+            },
             Some(slot::TO) => Term { to: vec![normaliser.solve(&condition, slot::TO)?], ..Term::default() },
             _ if reads.is_static() && !reads.has_slot(slot::CHOICE) => {
                 Term { pairs: vec![condition], ..Term::default() }
@@ -241,6 +258,8 @@ impl Planner<'_> {
             is_about_origins: to.fixed() == Some(self.rules.topology.squares),
             gate: self.trees.add_condition(gate),
             from: self.trees.add_set(from),
+            origin_test: (!term.origin_tests.is_empty())
+                .then(|| self.trees.add_condition(normaliser.and(term.origin_tests))),
             to: self.trees.add_set(to),
             verdict: if has_pairs && pairs.is_none() { Verdict::Asked } else { verdict },
             pairs,

@@ -5,6 +5,7 @@ use wazir_model::rules::*;
 
 use super::Planner;
 use super::action::ActionPlan;
+use super::ranks::Ranks;
 use super::safety::{Certainty, Stakes, Upset};
 use super::screen::{Screen, Sort};
 
@@ -33,6 +34,8 @@ pub struct TurnPlan {
     pub tries_steps: bool,
     /// Whatever a movement offers is legal, but for check.
     pub only_check_forbids: bool,
+    /// That is so at least of a royal piece's plain move to an empty square, which is a whole turn.
+    pub flees_freely: bool,
     /// The screens do not speak of a move that stays, whose victim is not the piece on its target.
     pub bans_read_victim: bool,
     /// More than attacks on the king can make castling illegal.
@@ -47,6 +50,8 @@ pub struct TurnPlan {
     pub judges_its_end: bool,
     /// A turn is one move, and all moves rank alike.
     pub only_moves: bool,
+    /// By `prefer` rule, where a table can say it.
+    pub ranks: Vec<Option<Ranks>>,
     /// If any move captures, all other steps are outranked.
     pub prefers_captures: bool,
     /// The kinds whose moves a trigger may follow or replace, even if they capture nothing and do not promote.
@@ -131,6 +136,11 @@ impl Planner<'_> {
         };
         let depends_on_more = |rule: &Promotion| !rules[rule.condition].is_true() || rules[rule.from].fixed().is_none();
         let promoters = (!self.is_literal && own.promotions.iter().any(depends_on_more)).then(|| self.promoters(side));
+        let goes_on = !own.further_moves.is_empty() || after_move.clone().next().is_some();
+        let filters = || own.bans().chain(risky.iter().map(|it| &it.filter));
+        let may_stop_flight = |Filter { steps, .. }: &Filter| {
+            matches!(steps.event, Event::Move | Event::Step) && steps.by.is_none_or(|by| (by & own.royal_kinds()).any())
+        };
         TurnPlan {
             heeds_check: own.heeds_check(),
             certainty: stakes.certainty,
@@ -148,15 +158,13 @@ impl Planner<'_> {
             drops: self.drops(side, &risky),
             tries_steps: own.heeds_check() || !risky.is_empty() || self.is_literal,
             only_check_forbids: risky.is_empty() && own.bans().next().is_none(),
+            flees_freely: !goes_on && !judges_its_end && !filters().any(may_stop_flight),
             bans_read_victim: own.bans().any(|ban| Reads::of(&rules[ban.condition]).has_slot(slot::VICTIM)),
             tries_castling: stakes.crown.is_some()
-                || own
-                    .bans()
-                    .chain(risky.iter().map(|it| &it.filter))
-                    .any(|it| matches!(it.steps.event, Event::Move | Event::Castling | Event::Step)),
+                || filters().any(|it| matches!(it.steps.event, Event::Move | Event::Castling | Event::Step)),
             actions: own.actions.iter().map(|action| self.action(side, action, &stakes, &risky)).collect(),
             has_chance: own.actions.iter().any(|action| action.is_chance),
-            goes_on: !own.further_moves.is_empty() || after_move.clone().next().is_some(),
+            goes_on,
             ends_after_second_step: own.further_moves.is_empty()
                 && !judges_its_end
                 && after_move.next().is_some_and(|it| it.is_once)
@@ -166,6 +174,7 @@ impl Planner<'_> {
                 && own.actions.is_empty()
                 && own.preferred.is_empty()
                 && !judges_its_end,
+            ranks: own.preferred.iter().map(|preference| self.ranks(preference)).collect(),
             prefers_captures: own.preferred.first().is_some_and(|it| is_any_capture(&it.filter))
                 && own.actions.is_empty()
                 && own.strikes.is_empty()

@@ -4,8 +4,8 @@
 
 use wazir_grammar::tree::Span;
 
-use super::{Event, PieceClass, ScalarFunction, SetFunction, Statement};
-use crate::board::{Bits, KindSet, Offset, Owners, Side, Squares};
+use super::{Axis, Event, PieceClass, Relation, ScalarFunction, SetFunction, Statement};
+use crate::board::{Bits, KindSet, Owners, Side, Squares};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Condition {
@@ -151,13 +151,6 @@ pub enum Counter {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Axis {
-    File,
-    Rank,
-    Level,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -256,23 +249,6 @@ pub enum Set {
         vacated: Box<Set>,
         among: Box<Set>,
     },
-}
-
-/// How squares stand to one another, whatever is on the board.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Relation {
-    /// One of these leaps away. They are in order.
-    Leaps(Vec<Offset>),
-    SameLine(Axis, Side),
-}
-
-impl Relation {
-    pub fn inverse(&self) -> Relation {
-        match self {
-            Relation::Leaps(leaps) => Relation::Leaps(leaps.iter().rev().map(|&leap| -leap).collect()),
-            symmetric => symmetric.clone(),
-        }
-    }
 }
 
 impl Condition {

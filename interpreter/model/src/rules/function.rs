@@ -1,4 +1,4 @@
-//! The built-in functions. A line here gives one its node in the tree, its checking and its summary.
+//! The built-in functions. A line here gives one its node in the tree, its checking, its summary and its words.
 //!
 //! It still needs its meaning in `interpret.rs`, and its fast code in `wazir-run`'s `lower/functions.rs`.
 
@@ -41,6 +41,31 @@ pub struct Signature {
     pub build: fn(&mut dyn Arguments) -> Call,
 }
 
+/// A call in English. Each `{name}` in the template stands for one of the operands.
+pub struct Phrase<'f> {
+    pub template: &'static str,
+    pub operands: Vec<(&'static str, Operand<'f>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Operand<'f> {
+    Scalar(Type, &'f Scalar),
+    Set(&'f Set),
+    Movement(MovementId),
+}
+
+macro_rules! operand {
+    ($field:ident, Squares) => {
+        Operand::Set($field)
+    };
+    ($field:ident, Movement) => {
+        Operand::Movement(*$field)
+    };
+    ($field:ident, $scalar:ident) => {
+        Operand::Scalar(Type::$scalar, $field)
+    };
+}
+
 macro_rules! field {
     (Squares) => {
         Set
@@ -74,9 +99,10 @@ macro_rules! call {
     };
 }
 
-/// A function with an empty name is written as an operator or a part, and is built by the checker itself.
+/// A function with an empty name is built by the checker or the compiler. One with no words needs more than a
+/// template, and has them in `wazir-words`.
 macro_rules! functions {
-    ($enum:ident { $($(#[$doc:meta])* $variant:ident $name:literal ($($field:ident: $type:ident),*) -> $result:ident, $needs:ident;)* }) => {
+    ($enum:ident { $($(#[$doc:meta])* $variant:ident $name:literal ($($field:ident: $type:ident),*) -> $result:ident, $needs:ident $(, $words:literal)?;)* }) => {
         #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum $enum { $($(#[$doc])* $variant { $($field: field!($type)),* },)* }
 
@@ -95,6 +121,13 @@ macro_rules! functions {
             pub fn needs(&self) -> Needs {
                 match self { $($enum::$variant { .. } => Needs::$needs,)* }
             }
+
+            pub fn phrase(&self) -> Phrase<'_> {
+                match self { $($enum::$variant { $($field),* } => Phrase {
+                    template: [$($words,)? $name][0],
+                    operands: vec![$((stringify!($field), operand!($field, $type))),*],
+                },)* }
+            }
         }
 
         impl Visit for $enum {
@@ -110,34 +143,35 @@ macro_rules! functions {
 }
 
 functions!(ScalarFunction {
-    Abs "abs" (number: Number) -> Number, Nothing;
-    /// The next in the order of play.
-    Following "following" (side: Side) -> Side, Nothing;
-    Distance "distance" (one: Square, other: Square) -> Number, Nothing;
-    Direction "direction" (from: Square, to: Square) -> Direction, Nothing;
-    Offset "offset" (from: Square, to: Square) -> Direction, Nothing;
+    Abs "abs" (number: Number) -> Number, Nothing, "{number} without its sign";
+    Following "following" (side: Side) -> Side, Nothing, "the player after {side}";
+    Distance "distance" (one: Square, other: Square) -> Number, Nothing, "the distance from {one} to {other}";
+    Direction "direction" (from: Square, to: Square) -> Direction, Nothing, "the direction from {from} to {to}";
+    Offset "offset" (from: Square, to: Square) -> Direction, Nothing, "the way from {from} to {to}";
     Nth "nth" (squares: Squares, place: Number) -> Square, Nothing;
     MakePiece "piece" (side: Side, kind: Kind) -> Piece, Nothing;
-    Base "base" (kind: Kind) -> Kind, Nothing;
+    Base "base" (kind: Kind) -> Kind, Nothing, "the unpromoted form of {kind}";
     Setup "setup" (square: Square) -> Piece, Setup;
     Step "" (square: Square, direction: Direction) -> Square, Nothing;
     /// As `side` counts them.
     SquareAt "" (side: Side, file: Number, rank: Number, level: Number) -> Square, Nothing;
-    MakeMove "" (from: Square, to: Square, choice: Kind) -> Move, Nothing;
+    MakeMove "" (from: Square, to: Square, choice: Kind) -> Move, Nothing, "this move";
     /// Its `from`, `to` or `choice`, by number.
     MovePart "" (whole: Move, part: Number) -> Number, Nothing;
 });
 
 functions!(SetFunction {
-    Between "between" (one: Square, other: Square) -> Squares, Nothing;
+    Between "between" (one: Square, other: Square) -> Squares, Nothing, "between {one} and {other}";
     /// One square for each piece.
     Corners "pieces" (squares: Squares) -> Squares, Pieces;
     Slide "slide" (piece: Square, direction: Direction, over: Squares) -> Squares, Pieces;
-    Reach "reach" (movement: Movement, squares: Squares) -> Squares, Movement;
+    Reach "reach" (movement: Movement, squares: Squares) -> Squares, Movement, "reached from {squares} {movement}";
     Spread "spread" (movement: Movement, squares: Squares, within: Squares) -> Squares, Movement;
     Destinations "destinations" (pieces: Squares) -> Squares, Attacks;
-    Attackers "attackers" (squares: Squares) -> Squares, Attacks;
-    Shifted "" (squares: Squares, direction: Direction) -> Squares, Nothing;
+    Attackers "attackers" (squares: Squares) -> Squares, Attacks, "attacking {squares}";
+    Shifted "" (squares: Squares, direction: Direction) -> Squares, Nothing, "{direction} from {squares}";
+    /// The squares whose `setup` is this piece, or none.
+    Homes "" (piece: Piece) -> Squares, Setup, "where {piece} starts the game";
 });
 
 /// The functions that a file can call by name.

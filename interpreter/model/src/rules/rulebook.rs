@@ -85,6 +85,7 @@ impl Rulebook {
     }
 
     /// `piece(side, kind)`. A neutral kind needs no side.
+    #[inline]
     pub fn piece_value(&self, side: i32, kind: i32) -> i32 {
         let is_whole = |&kind: &usize| self.kinds.get(kind).is_some_and(|kind| side != NONE || kind.neutral);
         index(kind).filter(is_whole).map_or(NONE, |kind| coded(self.code(kind, side as usize)))

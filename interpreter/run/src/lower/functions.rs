@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wazir_model::board::{Bits, Offset, Side, Topology};
 use wazir_model::rules::{
-    MovementId, NONE, Scalar, ScalarFunction, SetFunction, coded, index, or_none, pack_move, unpack_move,
+    MovementId, NONE, Scalar, ScalarFunction, Set, SetFunction, coded, index, or_none, pack_move, unpack_move,
 };
 
 use super::{Lowerer, number, region};
@@ -122,13 +122,14 @@ impl<B: Bits> Lowerer<'_, B> {
                 })
             }
             F::MakePiece { side, kind } => {
-                self.of_values(&[side, kind], |run, [side, kind, ..]| run.rules.piece_value(side, kind))
+                let [side, kind] = self.scalars([side, kind]);
+                number(move |run, frame| run.rules.piece_value(side.get(run, frame), kind.get(run, frame)))
             }
             F::Base { kind } => {
                 self.of_values(&[kind], |run, [kind, ..]| or_none(index(kind).map(|kind| run.rules.kinds[kind].base)))
             }
             F::Setup { square } => self
-                .of_values(&[square], |run, [square, ..]| index(square).map_or(NONE, |it| coded(run.state.setup[it]))),
+                .of_values(&[square], |run, [square, ..]| index(square).map_or(NONE, |it| coded(run.state.setup.squares[it]))),
             F::Step { square, direction } => {
                 let [square, direction] = self.scalars([square, direction]);
                 let rays = self.rays();
@@ -164,6 +165,23 @@ impl<B: Bits> Lowerer<'_, B> {
                 self.of_values(&[whole, part], |_, [whole, part, ..]| unpack_move(whole)[part as usize])
             }
         }
+    }
+
+    /// Only the pieces `among` some squares are asked.
+    pub(super) fn attackers(&mut self, targets: &Set, among: Region<B>) -> Region<B> {
+        let targets = self.set(targets);
+        region(move |run, frame| {
+            let among = among.get(run, frame);
+            let mut attackers = B::EMPTY;
+            for side in run.rules.seats.sides() {
+                if (among & run.state.of_side(side)).any() {
+                    for target in targets.get(run, frame).iter() {
+                        attackers |= run.attackers(target, side, among);
+                    }
+                }
+            }
+            attackers
+        })
     }
 
     pub(super) fn set_function(&mut self, function: &SetFunction) -> Region<B> {
@@ -224,13 +242,12 @@ impl<B: Bits> Lowerer<'_, B> {
                     run.corners(pieces).iter().fold(B::EMPTY, |all, square| all | run.destinations(square))
                 })
             }
-            F::Attackers { squares } => {
-                let squares = self.set(squares);
+            F::Attackers { squares } => self.attackers(squares, Region::Fixed(self.game.board)),
+            F::Homes { piece } => {
+                let piece = self.scalar(piece);
                 region(move |run, frame| {
-                    let sides = run.rules.seats.sides();
-                    let targets =
-                        squares.get(run, frame).iter().flat_map(|target| sides.clone().map(move |side| (target, side)));
-                    targets.fold(B::EMPTY, |all, (target, side)| all | run.attackers(target, side))
+                    let piece = piece.get(run, frame);
+                    run.state.setup.homes(run.code_of(piece)) & run.game.board
                 })
             }
             F::Shifted { squares, direction } => {

@@ -25,6 +25,8 @@ impl<B: Bits> Lowerer<'_, B> {
             Scalar::Read(place) => self.read(place, false),
             Scalar::Height(place) => self.read(place, true),
             Scalar::PieceOn(square) => self.scalar(square),
+            // No function gives a piece with a place.
+            Scalar::CodeOf(piece) if matches!(**piece, Scalar::Call(_)) => self.scalar(piece),
             Scalar::KindOf(piece) | Scalar::SideOf(piece) | Scalar::CodeOf(piece) => {
                 let piece = self.scalar(piece);
                 let part: fn(PieceCode) -> i32 = match scalar {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use wazir_model::board::{Bits, KindSet, Owners, Side};
-use wazir_model::rules::{Axis, PieceClass, Relation, Set, index};
+use wazir_model::rules::{Axis, PieceClass, Relation, Set, SetFunction, index};
 
 use super::{Lowerer, each_in, region};
 use crate::context::Region;
@@ -56,6 +56,14 @@ impl<B: Bits> Lowerer<'_, B> {
                 region(move |run, frame| if condition.get(run, frame) { board } else { B::EMPTY })
             }
             Set::Complement(_) => self.combination(std::slice::from_ref(set), false),
+            Set::Intersection(parts)
+                if let [others @ .., Set::Call(function)] = &parts[..]
+                    && let SetFunction::Attackers { squares } = &**function
+                    && !self.game.has_blocks =>
+            {
+                let among = self.combination(others, false);
+                self.attackers(squares, among)
+            }
             Set::Intersection(parts) => self.combination(parts, false),
             Set::Union(parts) => self.combination(parts, true),
             Set::Image { relation, squares } => self.image(relation, squares),

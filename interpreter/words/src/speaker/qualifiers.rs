@@ -121,9 +121,6 @@ impl Speaker<'_> {
             SetFunction::Between { one: Scalar::Local(slot::FROM), other: Scalar::Local(slot::TO) } => {
                 Place("on the move's path".to_owned())
             }
-            SetFunction::Between { one, other } => {
-                Place(format!("between {} and {}", self.spot(one), self.spot(other)))
-            }
             SetFunction::Corners { squares } => Place(self.place(squares)),
             SetFunction::Slide { piece, direction, over } => {
                 let piece = self.piece_on(piece);
@@ -131,10 +128,6 @@ impl Speaker<'_> {
                 let over =
                     if self.is_everywhere(over) { "anything".to_owned() } else { self.noun(over, Article::BarePlural) };
                 Place(format!("where {piece} can slide {direction}, over {over}"))
-            }
-            SetFunction::Reach { movement, squares } => {
-                let start = self.anchor(squares);
-                Trait(format!("reached from {start} {}", self.manner(&self.book.movements[movement.0 as usize])))
             }
             SetFunction::Spread { movement, squares, within } => {
                 let start = self.anchor(squares);
@@ -146,11 +139,8 @@ impl Speaker<'_> {
             SetFunction::Destinations { pieces } => {
                 Place(format!("where {} could move or capture", self.pieces(pieces, Article::A)))
             }
-            SetFunction::Attackers { squares } => Trait(format!("attacking {}", self.anchor(squares))),
-            SetFunction::Shifted { squares, direction } => {
-                let direction = self.displacement(direction);
-                Place(format!("{direction} from {}", self.anchor(squares)))
-            }
+            SetFunction::Reach { .. } | SetFunction::Attackers { .. } => Trait(self.phrase(&function.phrase())),
+            _ => Place(self.phrase(&function.phrase())),
         }
     }
 

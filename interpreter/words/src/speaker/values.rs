@@ -191,15 +191,10 @@ impl Speaker<'_> {
                 let [left, right] = [left, right].map(|it| self.operand(it, Type::Number));
                 format!("the difference between {left} and {right}")
             }
-            Abs { number } => format!("{} without its sign", self.operand(number, Type::Number)),
-            Following { side } => format!("the player after {}", self.value(side, Type::Side)),
-            Distance { one, other } => format!("the distance from {} to {}", self.spot(one), self.spot(other)),
             Direction { from: Scalar::Local(slot::FROM), to: Scalar::Local(slot::TO) } => {
                 "the direction of the move".to_owned()
             }
-            Direction { from, to } => format!("the direction from {} to {}", self.spot(from), self.spot(to)),
             Offset { from: Scalar::Local(slot::FROM), to: Scalar::Local(slot::TO) } => "the move's own way".to_owned(),
-            Offset { from, to } => format!("the way from {} to {}", self.spot(from), self.spot(to)),
             Nth { squares, place } => {
                 let noun = self.noun(squares, Article::Bare);
                 match place.constant() {
@@ -217,7 +212,6 @@ impl Speaker<'_> {
                 }
             }
             Base { kind: Scalar::KindOf(piece) } => format!("{}, unpromoted", self.value(piece, Type::Piece)),
-            Base { kind } => format!("the unpromoted form of {}", self.operand(kind, Type::Kind)),
             Setup { square } => format!("the piece that started the game on {}", self.value(square, Type::Square)),
             Step { square, direction } => self.stepped(square, direction),
             SquareAt { file, rank, level, .. } => {
@@ -226,13 +220,29 @@ impl Speaker<'_> {
                 let level = level.map(|level| format!(", on level number {level}")).unwrap_or_default();
                 format!("the {cell} whose file is {file} and whose rank is {rank}{level}")
             }
-            MakeMove { .. } => "this move".to_owned(),
             MovePart { whole, part } => {
                 let parts = ["starting square", "arrival square", "promotion"];
                 let part = part.constant().and_then(index).and_then(|part| parts.get(part)).unwrap_or(&"part");
                 format!("the {part} of {}", self.value(whole, Type::Move))
             }
+            _ => self.phrase(&function.phrase()),
         }
+    }
+
+    /// A call in the words that the table of functions has for it.
+    pub(super) fn phrase(&mut self, phrase: &Phrase) -> String {
+        let mut text = String::new();
+        for (number, part) in phrase.template.split(['{', '}']).enumerate() {
+            text += &match phrase.operands.iter().find(|(name, _)| number % 2 == 1 && *name == part).map(|it| it.1) {
+                None => part.to_owned(),
+                Some(Operand::Scalar(Type::Square, square)) => self.spot(square),
+                Some(Operand::Scalar(Type::Direction, direction)) => self.displacement(direction),
+                Some(Operand::Scalar(wanted, scalar)) => self.operand(scalar, wanted),
+                Some(Operand::Set(squares)) => self.anchor(squares),
+                Some(Operand::Movement(movement)) => self.manner(&self.book.movements[movement.0 as usize]),
+            };
+        }
+        text
     }
 
     /// The square that a direction leads to from another.
