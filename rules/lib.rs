@@ -15,7 +15,7 @@ pub struct File {
 }
 
 /// Every shipped file, by folder and then by name.
-pub const FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+pub static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// The shipped file of this name.
 pub fn find(name: &str) -> Option<&'static File> {

@@ -8,12 +8,12 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use wazir_formats::svg::escaped;
 
-const SCRIPT: &str = include_str!("built/page.js");
-const STYLE: &str = include_str!("built/page.css");
-const ICON: &str = include_str!("src/icon.svg");
-const LICENCES: &str = include_str!("built/licences.txt");
+static SCRIPT: &str = include_str!("built/page.js");
+static STYLE: &str = include_str!("built/page.css");
+static ICON: &str = include_str!("src/icon.svg");
+static LICENCES: &str = include_str!("built/licences.txt");
 /// WebAssembly, packed with xz. The page unpacks it.
-const ENGINE: &[u8] = include_bytes!("built/engine.bin");
+static ENGINE: &[u8] = include_bytes!("built/engine.bin");
 
 /// How every page starts.
 pub const OPENING: &str = "<!DOCTYPE html>\n<html lang=\"en\" class=\"wazir\">";
@@ -25,7 +25,7 @@ pub struct File {
 }
 
 /// What the page asks for beside its HTML, but for the engine.
-pub const FILES: [File; 4] = [
+pub static FILES: [File; 4] = [
     File { name: "page.js", media_type: "text/javascript", bytes: SCRIPT.as_bytes() },
     File { name: "editor.js", media_type: "text/javascript", bytes: include_bytes!("built/editor.js") },
     File { name: "page.css", media_type: "text/css", bytes: STYLE.as_bytes() },

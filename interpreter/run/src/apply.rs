@@ -92,7 +92,9 @@ impl<B: Bits> Run<'_, B> {
     /// For an action, the frame already holds its picks and `let`s.
     fn make(&mut self, step: Step, event: &mut Frame<B>) -> bool {
         self.describe(step, None, event);
-        event.scalars[slot::MOVER] = self.lift(event.scalars[slot::MOVER]);
+        let mover = event.scalars[slot::MOVER];
+        let is_followed = step.tag() == Tag::Action || self.plan().follows_mover;
+        event.scalars[slot::MOVER] = if is_followed { self.lift(mover) } else { coded(self.code_of(mover)) };
         let is_done =
             if step.tag() == Tag::Action { self.act(step, event) } else { self.make_move(step, event).is_some() };
         let triggers = &self.own_rules().triggers;

@@ -39,16 +39,10 @@ impl<B: Bits> Run<'_, B> {
             || self.state.head.passing.has(side) && self.is_caught_passing(side, royals)
     }
 
-    /// The pieces of `side` that have a threat's movement.
-    #[inline(always)]
-    pub(crate) fn holders(&self, threat: &Threat<B>, side: Side) -> B {
-        self.holders_among(threat, self.state.of_side(side))
-    }
-
-    /// Those of some pieces that have a threat's movement. There are mostly none to ask about.
+    /// Those of some pieces that have a threat's movement.
     #[inline(always)]
     pub(crate) fn holders_among(&self, threat: &Threat<B>, pieces: B) -> B {
-        if pieces.is_empty() { pieces } else { pieces & self.state.of_kinds(&threat.kinds) }
+        self.state.among(&threat.kinds, pieces)
     }
 
     /// The board for an attack by `side` on `target`, as though an enemy stood there.
@@ -90,7 +84,13 @@ impl<B: Bits> Run<'_, B> {
 
     /// Whether some capture on `target` by `side` passes the test.
     #[inline(always)]
-    fn find_attack(&mut self, target: usize, side: Side, among: B, test: &mut impl FnMut(&mut Self, Step) -> bool) -> bool {
+    fn find_attack(
+        &mut self,
+        target: usize,
+        side: Side,
+        among: B,
+        test: &mut impl FnMut(&mut Self, Step) -> bool,
+    ) -> bool {
         let occupied = self.state.occupied | B::bit(target);
         let pieces = self.state.of_side(side) & among;
         for threat in &self.game.side(side).threats {

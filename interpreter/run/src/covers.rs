@@ -46,32 +46,17 @@ impl<B: Bits> CoverCache<B> {
             {
                 cross.slide(from, occupied) & component.reach[from]
             }
-            _ => self.recall(component, from, occupied),
+            _ => self.of(component).recall(from, occupied),
         }
     }
 
-    /// The same, for a component that does not leap.
+    /// The answers of a component that does not leap.
     #[inline(always)]
-    pub fn recall(&mut self, component: &Component<B>, from: usize, occupied: B) -> B {
-        match self.0.get(component.first_slot + from) {
-            Some(entry) if occupied & entry.seen == entry.taken => entry.covered,
-            _ => self.refresh(component, from, occupied),
+    pub fn of<'c>(&'c mut self, component: &'c Component<B>) -> Answers<'c, B> {
+        if component.first_slot >= self.0.len() {
+            self.grow(component.first_slot + component.reach.len());
         }
-    }
-
-    #[inline(never)]
-    fn refresh(&mut self, component: &Component<B>, from: usize, occupied: B) -> B {
-        accelerated::<B, _>(
-            #[inline(always)]
-            || {
-                let (covered, seen) = component.survey(from, occupied);
-                match self.0.get_mut(component.first_slot + from) {
-                    Some(entry) => *entry = Entry { seen, taken: occupied & seen, covered },
-                    None => self.grow(component.first_slot + component.reach.len()),
-                }
-                covered
-            },
-        )
+        Answers { component, entries: self.0.get_mut(component.first_slot..).unwrap_or_default() }
     }
 
     #[cold]
@@ -90,4 +75,34 @@ impl<B: Bits> CoverCache<B> {
         }
         targets
     }
+}
+
+/// One component's, by square.
+pub(crate) struct Answers<'c, B> {
+    component: &'c Component<B>,
+    entries: &'c mut [Entry<B>],
+}
+
+impl<B: Bits> Answers<'_, B> {
+    #[inline(always)]
+    pub fn recall(&mut self, from: usize, occupied: B) -> B {
+        match self.entries.get_mut(from) {
+            Some(entry) if occupied & entry.seen == entry.taken => entry.covered,
+            entry => refresh(entry, self.component, from, occupied),
+        }
+    }
+}
+
+#[inline(never)]
+fn refresh<B: Bits>(entry: Option<&mut Entry<B>>, component: &Component<B>, from: usize, occupied: B) -> B {
+    accelerated::<B, _>(
+        #[inline(always)]
+        || {
+            let (covered, seen) = component.survey(from, occupied);
+            if let Some(entry) = entry {
+                *entry = Entry { seen, taken: occupied & seen, covered };
+            }
+            covered
+        },
+    )
 }

@@ -1,32 +1,37 @@
 //! The right to take a piece on a square that it passed.
 
-use wazir_compile::tables::KindTables;
+use wazir_compile::tables::{KindTables, Passing};
 use wazir_model::board::{Bits, Owners, Side};
 use wazir_model::step::Tag;
 
-use crate::context::{Request, Run};
+use crate::context::Run;
 use crate::legal::each_move;
 use crate::sink::Sink;
 use crate::state::{Passer, Victims};
+use crate::walk::Targets;
 
 impl<B: Bits> Run<'_, B> {
     /// The squares on which a move will leave its piece open to capture en passant, if an enemy is near enough.
     #[inline(always)]
     pub(crate) fn passed_squares(&mut self, kind: &KindTables<B>, from: usize, to: usize) -> B {
-        let Some(passing) = &kind.passing else { return B::EMPTY };
-        let over = passing.reach[from] & if passing.is_straight { B::inside(from, to) } else { !B::bit(to) };
-        if over.is_empty() || !passing.reach[from].has(to) || !self.is_watched(over, self.turn()) {
-            return B::EMPTY;
+        match &kind.passing {
+            Some(passing) if passing.reach[from][1].has(to) => self.trail(passing, from, to),
+            _ => B::EMPTY,
         }
-        self.trail(kind, from, to)
     }
 
     #[inline(never)]
-    fn trail(&mut self, kind: &KindTables<B>, from: usize, to: usize) -> B {
+    fn trail(&mut self, passing: &Passing<B>, from: usize, to: usize) -> B {
+        let over = passing.reach[from][0] & if passing.is_straight { B::inside(from, to) } else { !B::bit(to) };
+        if !self.is_watched(over, self.turn()) {
+            return B::EMPTY;
+        }
+        if passing.is_plain && ((over | B::bit(to)) & self.state.occupied).is_empty() {
+            return over;
+        }
         let ground = self.ground(self.turn());
-        let paths = kind.passing.as_ref().map_or(&[][..], |passing| &passing.paths);
         let mut passed = B::EMPTY;
-        self.walk(paths, from, &ground, &mut |way| passed |= if way.to == to { way.trail } else { B::EMPTY });
+        self.walk(&passing.paths, from, &ground, &mut |way| passed |= if way.to == to { way.trail } else { B::EMPTY });
         if self.is_watched(passed, self.turn()) { passed } else { B::EMPTY }
     }
 
@@ -96,14 +101,16 @@ impl<B: Bits> Run<'_, B> {
             }
         }
         if self.rules.seats.is_duel() && !self.state.head.begun {
-            let passed = self.ground(self.turn()).passed;
-            let mut steps = std::mem::take(&mut self.state.spare_steps);
-            let request = Request { onto: B::EMPTY, ..Request::moves_of(self.en_passant_takers(passed, self.turn())) };
-            self.moves(request, &mut Sink::listing(&mut steps));
-            if steps.drain(..).all(|step| step.tag() != Tag::EnPassant) {
+            let ground = self.ground(self.turn());
+            let mut sink = Sink::probing();
+            for from in self.corners(self.en_passant_takers(ground.passed, self.turn())).iter() {
+                let moveset = &self.tables().kinds[self.state.squares[from].kind()].moveset;
+                let en_passant = self.targets(moveset, from, &ground).en_passant;
+                self.try_each(from, &Targets { en_passant, ..Targets::none() }, &mut sink);
+            }
+            if sink.count == 0 {
                 self.state.head.passing_key = 0;
             }
-            self.state.spare_steps = steps;
         }
     }
 }

@@ -23,6 +23,13 @@ struct Context<'a, B> {
     onto: B,
 }
 
+/// Where one leap takes some pieces that have it.
+#[inline(always)]
+fn shifted<B: Bits>(shift: &Shift<B>, pieces: B, ground: &Ground<B>) -> B {
+    let targets = (pieces & shift.from).slid(shift.delta) & shift.landings.among(ground.open, ground.prey);
+    if shift.last_step == 0 { targets } else { targets & !ground.occupied.slid(shift.last_step) }
+}
+
 impl<'a, B: Bits> Run<'a, B> {
     pub(crate) fn fast_moves(&mut self, request: &Request<B>, sink: &mut Sink) {
         accelerated::<B, _>(
@@ -69,11 +76,17 @@ impl<'a, B: Bits> Run<'a, B> {
 
         let easy = sieve.movers & !careful;
         let safe_ground = ground.limited_to(safety.certain & sieve.allowed);
-        for shift in &tables.batches.shifts {
-            let targets = self.shifted(shift, easy, &safe_ground);
-            sink.each(targets, |to| Step::new(Tag::Plain, (to as i32 - shift.delta) as usize, to));
+        let mut unshifted = easy;
+        for group in &tables.batches.shifted {
+            let pieces = easy & self.state.by_kind[group.kind];
+            unshifted &= !pieces;
+            let pieces = pieces & self.allowed(group.origins, 0);
+            for shift in &group.shifts {
+                let targets = shifted(shift, pieces, &safe_ground);
+                sink.each(targets, |to| Step::new(Tag::Plain, (to as i32 - shift.delta) as usize, to));
+            }
         }
-        for batch in &tables.batches.tabled {
+        for batch in if unshifted.any() { &tables.batches.tabled[..] } else { &[] } {
             let pieces = easy & self.state.of_kinds(&batch.kinds);
             if pieces.is_empty() {
                 continue;
@@ -108,7 +121,7 @@ impl<'a, B: Bits> Run<'a, B> {
 
         // A king with no room beside it need not look for partners.
         let rights = self.state.head.castling;
-        for king in (self.state.of_kinds(&tables.plan.castling_kings) & movers & rights).iter() {
+        for king in self.state.among(&tables.plan.castling_kings, movers & rights).iter() {
             if (tables.castling_lines[king].1 & (rights | !ground.occupied)).any() && request.onto == !B::EMPTY {
                 self.castlings(B::bit(king), Some(safety), sink);
             }
@@ -133,14 +146,6 @@ impl<'a, B: Bits> Run<'a, B> {
         open
     }
 
-    /// Where one leap takes those of some pieces that have it.
-    #[inline(always)]
-    fn shifted(&mut self, shift: &Shift<B>, pieces: B, ground: &Ground<B>) -> B {
-        let movers = pieces & self.state.by_kind[shift.kind] & shift.from & self.allowed(shift.origins, 0);
-        let targets = movers.slid(shift.delta) & shift.landings.among(ground.open, ground.prey);
-        if shift.last_step == 0 { targets } else { targets & !ground.occupied.slid(shift.last_step) }
-    }
-
     /// The moves of pieces that nothing hinders. The shape is settled outside the loop over them.
     #[inline(always)]
     fn batch_moves(&mut self, component: &Component<B>, pieces: B, landings: B, sink: &mut Sink) {
@@ -161,11 +166,14 @@ impl<'a, B: Bits> Run<'a, B> {
                     |from| cross.slide(from, occupied) & component.reach[from] & landings,
                 )
             }
-            _ => sink.moves_of(
-                pieces,
-                #[inline(always)]
-                |from| self.state.covers.recall(component, from, occupied) & landings,
-            ),
+            _ => {
+                let mut answers = self.state.covers.of(component);
+                sink.moves_of(
+                    pieces,
+                    #[inline(always)]
+                    |from| answers.recall(from, occupied) & landings,
+                )
+            }
         }
     }
 
@@ -201,8 +209,9 @@ impl<'a, B: Bits> Run<'a, B> {
             #[inline(always)]
             || {
                 let mut found = B::EMPTY;
-                for shift in &batches.shifts {
-                    found |= self.shifted(shift, pieces, ground).slid(-shift.delta);
+                for group in &batches.shifted {
+                    let pieces = pieces & self.state.by_kind[group.kind] & self.allowed(group.origins, 0);
+                    group.shifts.iter().for_each(|shift| found |= shifted(shift, pieces, ground).slid(-shift.delta));
                 }
                 for batch in &batches.tabled {
                     let component = &*batch.component;

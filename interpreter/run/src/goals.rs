@@ -7,6 +7,7 @@ use wazir_model::step::Step;
 use crate::machine::Running;
 use crate::mates::{Mates, Mating};
 use crate::outcome::Outcome;
+use crate::sink::{Candidates, Sink};
 
 pub trait Goals {
     /// Whether the game has ended although steps remain. No adjudication counts.
@@ -17,14 +18,18 @@ pub trait Goals {
     fn leave_out_turn(&mut self);
     /// The turn's number and the turns since progress, which the hash leaves out.
     fn counters(&self) -> [i32; 2];
+    /// Lists every legal step. A search that stops early is spared trying those that it never comes to.
+    fn candidates(&mut self, found: &mut Candidates);
+    /// For a doubtful candidate. If it is illegal, nothing has changed.
+    fn play_if_legal(&mut self, step: Step) -> bool;
     /// None if the side can win in other ways.
     fn mating(&self, side: Side) -> Option<Mating>;
-    /// Lists the legal steps that may give mate; it errs toward more. False if a royal enemy may be attacked already,
+    /// Lists the steps that may give mate; it errs toward more. False if a royal enemy may be attacked already,
     /// and nothing is listed.
-    fn possible_mates(&mut self, mating: Mating, wanted: Mates, steps: &mut Vec<Step>) -> bool;
-    /// Lists the legal steps that may take every flight from the enemy's king; it errs toward more. False if it has no
+    fn possible_mates(&mut self, mating: Mating, wanted: Mates, found: &mut Candidates) -> bool;
+    /// Lists the steps that may take every flight from the enemy's king; it errs toward more. False if it has no
     /// sure flight, and nothing is listed.
-    fn possible_stalemates(&mut self, mating: Mating, wanted: Mates, steps: &mut Vec<Step>) -> bool;
+    fn possible_stalemates(&mut self, mating: Mating, wanted: Mates, found: &mut Candidates) -> bool;
 }
 
 impl<B: Bits> Goals for Running<B> {
@@ -56,6 +61,15 @@ impl<B: Bits> Goals for Running<B> {
         [self.state.head.number, self.state.head.clock]
     }
 
+    fn candidates(&mut self, found: &mut Candidates) {
+        let mut run = self.run();
+        run.steps(&mut if run.plan().only_moves { Sink::deferring(found) } else { Sink::listing(&mut found.steps) });
+    }
+
+    fn play_if_legal(&mut self, step: Step) -> bool {
+        self.run().play_if_legal(step)
+    }
+
     fn mating(&self, side: Side) -> Option<Mating> {
         let rules = &self.game.rules;
         let enemy = rules.seats.enemies(side).sole()?;
@@ -81,14 +95,17 @@ impl<B: Bits> Goals for Running<B> {
             && !self.game.side(side).plan.goes_on
             && !changes_board(side, &[Event::Move, Event::Step, Event::TurnEnd, Event::RoundEnd])
             && !changes_board(enemy, &[Event::TurnStart, Event::RoundEnd]);
-        holds.then(|| Mating { has_odd_captures: changes_board(side, &[Event::Capture]), needs_no_moves: wins_need(&Condition::NoMoves) })
+        holds.then(|| Mating {
+            has_odd_captures: changes_board(side, &[Event::Capture]),
+            needs_no_moves: wins_need(&Condition::NoMoves),
+        })
     }
 
-    fn possible_mates(&mut self, mating: Mating, wanted: Mates, steps: &mut Vec<Step>) -> bool {
-        self.run().last_steps(mating, true, wanted, steps)
+    fn possible_mates(&mut self, mating: Mating, wanted: Mates, found: &mut Candidates) -> bool {
+        self.run().last_steps(mating, true, wanted, found)
     }
 
-    fn possible_stalemates(&mut self, mating: Mating, wanted: Mates, steps: &mut Vec<Step>) -> bool {
-        self.run().last_steps(mating, false, wanted, steps)
+    fn possible_stalemates(&mut self, mating: Mating, wanted: Mates, found: &mut Candidates) -> bool {
+        self.run().last_steps(mating, false, wanted, found)
     }
 }

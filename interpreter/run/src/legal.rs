@@ -38,8 +38,9 @@ impl<'a, B: Bits> Run<'a, B> {
     /// The squares that a step captures on, in order: those on its way, those that it lands on, and those of `capture` rules.
     pub(crate) fn victims(&mut self, step: Step) -> Victims {
         let strikes = !self.own_rules().strikes.is_empty();
-        if step.tag() == Tag::Plain && !self.game.has_blocks && !strikes && !self.state.occupied.has(step.target()) {
-            return Victims::new();
+        if step.tag() == Tag::Plain && !self.game.has_blocks && !strikes {
+            let captures = self.state.occupied.has(step.target()) && step.target() != step.origin();
+            return Victims::from_buf_and_len([step.target() as u16; _], captures.into());
         }
         let mut victims = self.victims_on_the_way(step);
         if matches!(step.tag(), Tag::Castle | Tag::Drop | Tag::Action | Tag::End) {
@@ -173,10 +174,15 @@ impl<'a, B: Bits> Run<'a, B> {
         self.ban_on(step).is_none() && self.survives_trial(step)
     }
 
-    /// Whether a step, once made, has met every `require` and left its side out of check.
     #[inline(never)]
     fn survives_trial(&mut self, step: Step) -> bool {
-        !self.plan().tries_steps || self.supposing(|run| run.apply(step).is_some() && !run.in_check(run.turn()))
+        !self.plan().tries_steps || self.supposing(|run| run.apply_legally(step))
+    }
+
+    /// Makes a step, and says whether it has met every `require` and left its side out of check.
+    #[inline(always)]
+    pub(crate) fn apply_legally(&mut self, step: Step) -> bool {
+        self.apply(step).is_some() && !self.in_check(self.turn())
     }
 
     /// Visits a move once for each thing that it may promote to, and once as it is if it need not.
@@ -233,9 +239,16 @@ impl<'a, B: Bits> Run<'a, B> {
                 return;
             }
             self.each_promotion(Step::new(Tag::Plain, from, to), &mut |run, step| {
-                if (!asked.has(to) || run.ban_on(step).is_none()) && (!tried.has(to) || run.survives_trial(step)) {
-                    sink.one(step);
+                if asked.has(to) && run.ban_on(step).is_some() {
+                    return;
                 }
+                match &mut sink.doubtful {
+                    _ if !tried.has(to) => {}
+                    Some(doubtful) => doubtful.push(step),
+                    None if run.survives_trial(step) => {}
+                    None => return,
+                }
+                sink.one(step);
             });
         }
     }

@@ -67,5 +67,6 @@ pub use machine::{Detail, Machine, Summary, interpret, new_machine, new_referenc
 pub use mates::{Mates, Mating};
 pub use outcome::{Outcome, Score};
 pub use processor::Accelerator;
+pub use sink::Candidates;
 pub use state::Interrupt;
 pub use why::{Check, Exposure, Objection};

@@ -62,7 +62,7 @@ impl<B: Bits> Run<'_, B> {
 
     fn set_out(&mut self, snapshot: &Snapshot) {
         let interrupt = self.state.interrupt.take();
-        *self.state = State::new(self.rules, self.state.setup.clone(), self.game.has_blocks);
+        *self.state = State::new(self.game, self.state.setup.clone());
         self.state.interrupt = interrupt;
         for (square, &code) in snapshot.squares.iter().enumerate() {
             if code.exists() && !self.state.squares[square].exists() {
@@ -77,11 +77,7 @@ impl<B: Bits> Run<'_, B> {
         head.moves_made = snapshot.moves_made;
         head.begun = snapshot.begun;
 
-        // A starting value may use the state that is declared before it.
-        let mut variables: Vec<_> =
-            self.rules.variables.iter().enumerate().filter(|(_, it)| !it.initial.is_empty()).collect();
-        variables.sort_by_key(|(_, variable)| (std::cmp::Reverse(variable.span.file), variable.span.start));
-        for (index, variable) in variables {
+        for (index, variable) in self.rules.initialised_variables() {
             let places = match variable.holder {
                 Holder::Game => B::bit(0),
                 Holder::Square => self.game.board,
@@ -131,7 +127,7 @@ impl<B: Bits> Run<'_, B> {
         if self.rules.variables.is_empty() {
             return snapshot;
         }
-        let mut fresh = State::new(self.rules, self.state.setup.clone(), self.game.has_blocks);
+        let mut fresh = State::new(self.game, self.state.setup.clone());
         Run::new(self.game, self.code, &mut fresh).set_out(&snapshot);
         for (index, variable) in self.rules.variables.iter().enumerate() {
             for (row, place) in (0..variable.rows).flat_map(|row| (0..variable.places).map(move |place| (row, place))) {

@@ -144,7 +144,7 @@ impl<B: Bits> Running<B> {
         assert!(can_run::<B>());
         let game = Arc::new(Tables::new(plan));
         let setup = Setup::new(vec![PieceCode::NONE; game.rules.topology.size()]);
-        let state = State::new(&game.rules, setup.into(), game.has_blocks);
+        let state = State::new(&game, setup.into());
         Running { code: Arc::new(program(&game)), game, state }
     }
 

@@ -6,7 +6,7 @@ use wazir_model::step::Step;
 
 use crate::context::{Request, Run};
 use crate::processor::accelerated;
-use crate::sink::Sink;
+use crate::sink::{Candidates, Sink};
 
 /// A side wins only with the enemy in check, which only an attack on a royal piece gives. Its plain move is a whole
 /// turn, and changes nothing else on the board unless it captures.
@@ -78,16 +78,16 @@ impl<B: Bits> Demands<B> {
 }
 
 impl<B: Bits> Run<'_, B> {
-    /// Lists the legal steps that may leave the enemy with no step, and perhaps in check. False if nothing can be told.
+    /// Lists the steps that may leave the enemy with no step, and perhaps in check. False if nothing can be told.
     #[inline(never)]
-    pub(crate) fn last_steps(&mut self, mating: Mating, is_mate: bool, wanted: Mates, steps: &mut Vec<Step>) -> bool {
+    pub(crate) fn last_steps(&mut self, mating: Mating, is_mate: bool, wanted: Mates, found: &mut Candidates) -> bool {
         accelerated::<B, _>(
             #[inline(always)]
             || {
                 let Some(demands) = self.demands(mating, is_mate) else { return false };
                 match self.request_for(&demands) {
                     Some(request) if request.movers.is_empty() => {}
-                    request => self.list_meeting(&demands, request, wanted, steps),
+                    request => self.list_meeting(&demands, request, wanted, found),
                 }
                 true
             },
@@ -95,13 +95,19 @@ impl<B: Bits> Run<'_, B> {
     }
 
     #[inline(never)]
-    fn list_meeting(&mut self, demands: &Demands<B>, request: Option<Request<B>>, wanted: Mates, steps: &mut Vec<Step>) {
-        let sink = &mut Sink::listing(steps);
+    fn list_meeting(
+        &mut self,
+        demands: &Demands<B>,
+        request: Option<Request<B>>,
+        wanted: Mates,
+        found: &mut Candidates,
+    ) {
         match request.filter(|_| wanted == Mates::Some && self.plan().only_moves) {
             Some(_) if self.has_ended_suddenly() => {}
-            Some(request) => self.moves(request, sink),
-            None => self.steps(sink),
+            Some(request) => self.moves(request, &mut Sink::deferring(found)),
+            None => self.steps(&mut Sink::listing(&mut found.steps)),
         }
+        let steps = &mut found.steps;
         match wanted {
             Mates::Some => steps.retain(|&step| self.may_meet(demands, step)),
             Mates::AllOrNone if steps.iter().all(|&step| self.may_meet(demands, step)) => {}
@@ -159,12 +165,20 @@ impl<B: Bits> Run<'_, B> {
             return B::EMPTY;
         }
         let leaps = kind.moveset.parts.iter().filter(|part| part.moves && matches!(part.component.shape, Shape::Leap));
-        leaps.fold(B::EMPTY, |all, part| all | part.component.reach[king]) & self.game.adjacent[king] & !self.state.occupied
+        leaps.fold(B::EMPTY, |all, part| all | part.component.reach[king])
+            & self.game.adjacent[king]
+            & !self.state.occupied
     }
 
     /// None if it may attack already.
     #[inline(always)]
-    fn note_line_to_royal(&self, weapon: &Component<B>, from: usize, royal: usize, demands: &mut Demands<B>) -> Option<()> {
+    fn note_line_to_royal(
+        &self,
+        weapon: &Component<B>,
+        from: usize,
+        royal: usize,
+        demands: &mut Demands<B>,
+    ) -> Option<()> {
         let way = weapon.depends_on(from, royal);
         let blockers = way & self.state.occupied;
         match weapon.shape {

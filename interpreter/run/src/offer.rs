@@ -2,7 +2,7 @@
 
 use wazir_model::board::{Bits, Side};
 use wazir_model::rules::{Action, Frame, Preference};
-use wazir_model::step::Step;
+use wazir_model::step::{Step, Tag};
 
 use crate::context::{Request, Run};
 use crate::sink::Sink;
@@ -98,7 +98,8 @@ impl<B: Bits> Run<'_, B> {
             let mut kept = 0;
             for index in 0..steps.len() {
                 let step = steps[index];
-                let rank = table.as_ref().and_then(|table| table.of(step));
+                let table = table.as_ref().filter(|_| step.tag() == Tag::Plain);
+                let rank = table.and_then(|table| table.of(step.origin(), step.target(), self.rules));
                 let rank = rank.unwrap_or_else(|| self.rank(preference, step));
                 if rank >= best {
                     kept = if rank > best { 1 } else { kept + 1 };

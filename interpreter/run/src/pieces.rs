@@ -7,14 +7,21 @@ use crate::context::Run;
 use crate::state::Carried;
 
 impl<B: Bits> Run<'_, B> {
+    /// Whether a piece that covers several squares stands on this one.
+    #[inline(always)]
+    pub(crate) fn is_block(&self, square: usize) -> bool {
+        self.game.has_blocks && self.state.of_kinds(&self.game.block_kinds).has(square)
+    }
+
     /// The squares that the piece on `square` covers.
     #[inline]
     pub(crate) fn body(&self, square: usize) -> B {
-        let code = self.state.squares[square];
-        if !self.game.has_blocks || !code.exists() {
-            return B::bit(square);
-        }
-        self.game.footprints[code.kind()].get(self.state.corner(square)).copied().unwrap_or(B::bit(square))
+        if self.is_block(square) { self.body_of_block(square) } else { B::bit(square) }
+    }
+
+    #[inline(never)]
+    fn body_of_block(&self, square: usize) -> B {
+        self.footprint(self.state.squares[square], self.state.corner(square))
     }
 
     /// One square for each piece that has a square in the set.
@@ -25,11 +32,12 @@ impl<B: Bits> Run<'_, B> {
     }
 
     #[inline(never)]
-    fn corners_of_blocks(&self, mut squares: B) -> B {
-        let mut corners = B::EMPTY;
-        while squares.any() {
-            corners |= B::bit(self.state.corner(squares.lowest()));
-            squares = squares.without_lowest() & !self.body(squares.lowest());
+    fn corners_of_blocks(&self, squares: B) -> B {
+        let mut blocks = squares & self.state.of_kinds(&self.game.block_kinds);
+        let mut corners = squares ^ blocks;
+        while blocks.any() {
+            corners |= B::bit(self.state.corner(blocks.lowest()));
+            blocks = blocks.without_lowest() & !self.body_of_block(blocks.lowest());
         }
         corners
     }
@@ -179,17 +187,39 @@ impl<B: Bits> Run<'_, B> {
         if !code.exists() {
             return;
         }
-        if self.body(from) == B::bit(from) && !self.state.squares[to].exists() && self.game.board.has(to) {
+        if !self.is_block(from) && !self.state.squares[to].exists() && self.game.board.has(to) {
             return self.shift(from, to);
         }
         let corner = topology.step(self.state.corner(from), topology.offset(from, to));
         if let Some(corner) = corner.filter(|&corner| self.footprint(code, corner).any()) {
+            if self.is_block(from) && corner != self.state.corner(from) {
+                return self.shift_block(self.state.corner(from), corner);
+            }
             let carried = self.take_up(from);
             self.set_down(&carried, corner);
         }
     }
 
+    /// From one corner to another, in place of whatever is there. The squares that it keeps are left as they are.
+    #[inline(never)]
+    fn shift_block(&mut self, from: usize, to: usize) {
+        let code = self.state.squares[from];
+        let [before, after] = [from, to].map(|corner| self.footprint(code, corner));
+        self.lose_castling(from);
+        self.remove_all(after & !before);
+        for square in (before ^ after).iter() {
+            self.state.set_square(square, if after.has(square) { code } else { PieceCode::NONE });
+        }
+        for square in (before | after).iter() {
+            self.state.set_corner(square, if after.has(square) { to } else { square });
+        }
+        if let Some(first) = self.piece_marks(from) {
+            self.shift_state(first, from, to);
+        }
+    }
+
     /// Where one square of a piece can be carried along a line, with all of the piece passing only `over` these.
+    #[inline(never)]
     pub(crate) fn slide(&self, square: usize, step: Offset, over: B) -> B {
         let topology = &self.rules.topology;
         let body = self.body(square);

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wazir_compile::plan::{Certainty, Upset};
-use wazir_compile::tables::{Component, Shape, Threat};
+use wazir_compile::tables::{Component, Gap, Shape, Threat};
 use wazir_model::board::{Bits, Side};
 
 use crate::context::Run;
@@ -13,7 +13,7 @@ use crate::walk::Ground;
 pub(crate) struct Safety<'a, B> {
     pub royal: B,
     pub is_checked: bool,
-    /// It must land here, to answer every leaper and rider that checks.
+    /// It must land here, to answer every leaper and rider that checks, and to give no hopper its hurdle.
     answers: B,
     /// Where a piece that is not `involved` can safely land.
     pub certain: B,
@@ -62,6 +62,37 @@ impl<B: Bits> Safety<'_, B> {
         (self.royal | self.tried_from | self.tried_to).is_empty()
     }
 
+    #[inline(always)]
+    fn note_check(&mut self, answers: B) {
+        self.is_checked = true;
+        self.answers &= answers;
+    }
+
+    #[inline(always)]
+    fn note_pin(&mut self, pinned: B, allowed: B) {
+        self.involved |= pinned;
+        self.pins.push((pinned.lowest(), allowed));
+    }
+
+    /// Notes which one move would open a way to the royal piece. False if masks cannot say that, or it is open now.
+    ///
+    /// ```text
+    /// K . . . g      a piece that lands beside K gives the grasshopper its check
+    /// K P . N g      N is pinned to the empty square and g
+    /// K . . N g      N alone must keep off the square beside K
+    /// ```
+    #[inline(always)]
+    fn note_gap(&mut self, Gap { passes, hurdles, blockers, missing }: Gap<B>, attacker: usize) -> bool {
+        match (blockers.any(), missing.any()) {
+            _ if (blockers.without_lowest() | missing.without_lowest()).any() => {}
+            (true, true) => self.note_pin(blockers, !missing),
+            (true, false) => self.note_pin(blockers, passes & !hurdles | B::bit(attacker)),
+            (false, true) if missing == hurdles => self.answers &= !missing,
+            (false, _) => return false,
+        }
+        true
+    }
+
     fn try_everything(&mut self) {
         self.tried_from = !B::EMPTY;
         self.tries_drops = true;
@@ -72,6 +103,23 @@ impl<B: Bits> Safety<'_, B> {
 pub(crate) struct Sorted<B> {
     pub safe: B,
     pub unsure: B,
+}
+
+/// Those of some squares in its reach on which a piece would take one that came there.
+#[inline(never)]
+fn hit_among<B: Bits>(component: &Component<B>, from: usize, squares: B, occupied: B) -> B {
+    accelerated::<B, _>(
+        #[inline(always)]
+        || {
+            let mut hit = B::EMPTY;
+            for square in squares.iter() {
+                if component.hits(from, square, occupied | B::bit(square)) {
+                    hit.insert(square);
+                }
+            }
+            hit
+        },
+    )
 }
 
 impl<'a, B: Bits> Run<'a, B> {
@@ -112,8 +160,13 @@ impl<'a, B: Bits> Run<'a, B> {
                 let component = &*threat.component;
                 safety.has_other_threats |= !threat.is_plain;
                 for from in (if threat.is_plain && flights.any() { around } else { B::EMPTY }).iter() {
-                    if (component.reach[from] & flights).any() {
-                        flights &= !self.state.covers.covers(component, from, others) | B::bit(from);
+                    let reached = component.reach[from] & flights;
+                    if reached.any() {
+                        flights &= B::bit(from)
+                            | !match component.shape {
+                                Shape::Leap | Shape::Slide(_) => self.state.covers.covers(component, from, others),
+                                _ => hit_among(component, from, reached, others),
+                            };
                     }
                 }
                 let mut near = around & threat.sources[royal];
@@ -127,7 +180,6 @@ impl<'a, B: Bits> Run<'a, B> {
             }
         }
         safety.flights = flights;
-        safety.is_checked |= safety.answers != !B::EMPTY;
         safety.certain &= safety.answers;
     }
 
@@ -141,28 +193,31 @@ impl<'a, B: Bits> Run<'a, B> {
     fn assess_attackers(&mut self, component: &'a Component<B>, near: B, enemy: Side, safety: &mut Safety<'a, B>) {
         let royal = safety.royal.lowest();
         match &component.shape {
-            Shape::Leap => near.iter().for_each(|from| safety.answers &= B::bit(from)),
+            Shape::Leap => near.iter().for_each(|from| safety.note_check(B::bit(from))),
             Shape::Slide(lines) => {
                 for from in near.iter() {
                     let between = lines.between(from, royal);
                     let blockers = between & self.state.occupied;
                     if blockers.is_empty() {
-                        safety.answers &= between | B::bit(from);
+                        safety.note_check(between | B::bit(from));
                     } else if blockers.without_lowest().is_empty() {
-                        safety.involved |= blockers;
-                        safety.pins.push((blockers.lowest(), between | B::bit(from)));
+                        safety.note_pin(blockers, between | B::bit(from));
                     }
                 }
             }
-            _ => near.iter().for_each(|from| self.assess_other(component, from, enemy, safety)),
+            _ => {
+                for from in near.iter() {
+                    let mut is_settled = true;
+                    let note = |gap| is_settled &= safety.note_gap(gap, from);
+                    if !component.each_gap(from, royal, self.state.occupied, note) || !is_settled {
+                        self.assess_other(component, from, enemy, safety);
+                    }
+                }
+            }
         }
     }
 
-    /// A hopper can be given its hurdle, as well as lose it:
-    ///
-    /// ```text
-    /// K . . . g      a piece that lands beside K gives the grasshopper its check
-    /// ```
+    /// An attacker that is asked again about each move from its way.
     #[inline(always)]
     fn assess_other(&mut self, component: &'a Component<B>, from: usize, enemy: Side, safety: &mut Safety<'a, B>) {
         let royal = safety.royal.lowest();
@@ -172,7 +227,10 @@ impl<'a, B: Bits> Run<'a, B> {
         if matches!(component.shape, Shape::Hop { hurdles, .. } if (way & occupied).count() as usize > hurdles + 1) {
             return;
         }
-        let checks = self.strikes(component, from, royal, &self.ground_against(enemy, royal));
+        let checks = match component.shape {
+            Shape::Walk(_) => self.strikes(component, from, royal, &self.ground_against(enemy, royal)),
+            _ => component.hits(from, royal, occupied),
+        };
         safety.is_checked |= checks;
         safety.sensitive |= way;
         safety.involved |= way;
@@ -237,6 +295,8 @@ impl<'a, B: Bits> Run<'a, B> {
                     safety.tries_drops |= blockers.is_empty();
                     relevant |= B::bit(from);
                 }
+                Shape::Hop { hurdles, .. } if blockers.count() as usize > hurdles + 1 => {}
+                Shape::Hop { hurdles, .. } if blockers.count() as usize > hurdles => safety.tried_from |= blockers,
                 Shape::Walk(_) => safety.try_everything(),
                 _ if component.hits(from, royal, self.state.occupied) => safety.try_everything(),
                 _ => {

@@ -41,8 +41,10 @@ impl<B: Bits> Sieve<'_, B> {
 impl<'a, B: Bits> Run<'a, B> {
     #[inline(never)]
     pub(crate) fn set_screens(&mut self, screens: &'a [Screen], sieve: &mut Sieve<'a, B>) {
+        let mut shut = None;
         for screen in screens {
-            if !self.holds_now(screen.gate) {
+            if shut == Some(screen.gate) || !self.holds_now(screen.gate) {
+                shut = Some(screen.gate);
                 continue;
             }
             sieve.is_idle = false;
@@ -80,7 +82,14 @@ impl<'a, B: Bits> Run<'a, B> {
     pub(crate) fn sift(&mut self, sieve: &Sieve<B>, kind: &KindTables<B>, from: usize, targets: B) -> Sifted<B> {
         let mut sifted = Sifted { banned: B::EMPTY, asked: B::EMPTY, tried: B::EMPTY };
         for &(screen, _, to) in sieve.open.iter().filter(|(_, origins, _)| origins.has(from)) {
-            let mut caught = targets & screen.pairs.as_ref().map_or(to, |pairs| to & pairs[from].resized());
+            let mut caught = targets & to;
+            let mut verdict = screen.verdict;
+            if let Some(pairs) = screen.pairs.as_ref().filter(|_| caught.any()) {
+                match pairs.targets(from, self.rules) {
+                    Some(targets) => caught &= targets.resized(),
+                    None => verdict = verdict.max(Verdict::Asked),
+                }
+            }
             if let Some(side) = screen.checks.filter(|_| caught.any()) {
                 let checks = self.checks_by(self.state.squares[from], side, B::bit(from), caught);
                 let promoting = kind.promotion.as_ref().map_or(B::EMPTY, |promotion| promotion.onto[from]);
@@ -88,7 +97,7 @@ impl<'a, B: Bits> Run<'a, B> {
                 sifted.asked |= if may_discover { caught } else { checks.possible | caught & promoting };
                 caught = checks.direct & !promoting;
             }
-            match screen.verdict {
+            match verdict {
                 Verdict::Banned => sifted.banned |= caught,
                 Verdict::Asked => sifted.asked |= caught,
                 Verdict::Tried => sifted.tried |= caught,

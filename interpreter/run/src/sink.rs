@@ -9,15 +9,29 @@ pub(crate) struct Sink<'v> {
     pub count: u64,
     /// The caller only asks whether there is a step.
     wants_one: bool,
+    /// If there is this list, a plain move that only making it could prove legal is listed untried, and here too.
+    pub doubtful: Option<&'v mut Vec<Step>>,
+}
+
+/// Steps of which some may prove illegal when they are made.
+#[derive(Default)]
+pub struct Candidates {
+    pub steps: Vec<Step>,
+    pub doubtful: Vec<Step>,
 }
 
 impl<'v> Sink<'v> {
     pub fn listing(list: &'v mut Vec<Step>) -> Self {
-        Sink { list: Some(list), count: 0, wants_one: false }
+        Sink { list: Some(list), ..Sink::counting() }
+    }
+
+    /// Only for a turn that is one move, in which no step's legality bears on another's.
+    pub fn deferring(Candidates { steps, doubtful }: &'v mut Candidates) -> Self {
+        Sink { doubtful: Some(doubtful), ..Sink::listing(steps) }
     }
 
     pub fn counting() -> Self {
-        Sink { list: None, count: 0, wants_one: false }
+        Sink { list: None, count: 0, wants_one: false, doubtful: None }
     }
 
     pub fn probing() -> Self {

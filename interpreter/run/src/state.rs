@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use wazir_compile::tables::Tables;
 use wazir_grammar::tree::Span;
 use wazir_model::board::{Bits, ByKind, Kinds, MAX_SIDES, Owners, PieceCode, Side};
 use wazir_model::random::mix;
-use wazir_model::rules::Rulebook;
 use wazir_model::step::Step;
 
 use crate::covers::CoverCache;
@@ -161,7 +161,8 @@ fn piece_key(code: PieceCode, square: usize) -> u64 {
 }
 
 impl<B: Bits> State<B> {
-    pub fn new(rules: &Rulebook, setup: Arc<Setup<B>>, has_blocks: bool) -> Self {
+    pub fn new(game: &Tables<B>, setup: Arc<Setup<B>>) -> Self {
+        let rules = &game.rules;
         let size = rules.topology.size();
         let last = rules.variables.last();
         State {
@@ -179,9 +180,9 @@ impl<B: Bits> State<B> {
             },
             squares: vec![PieceCode::NONE; size],
             by_owner: [B::EMPTY; 16],
-            by_kind: ByKind::default(),
+            by_kind: game.by_kind.clone(),
             occupied: B::EMPTY,
-            corners: (0..if has_blocks { size as u16 } else { 0 }).collect(),
+            corners: (0..if game.has_blocks { size as u16 } else { 0 }).collect(),
             cells: vec![0; last.map_or(0, |variable| variable.end_cell())],
             marks: vec![B::EMPTY; last.map_or(0, |variable| variable.end_marks())],
             setup,
@@ -226,6 +227,12 @@ impl<B: Bits> State<B> {
         self.by_kind.gather(kinds)
     }
 
+    /// Those of some pieces that are of these kinds. There are mostly none to ask about.
+    #[inline(always)]
+    pub fn among(&self, kinds: &Kinds, pieces: B) -> B {
+        if pieces.is_empty() { pieces } else { pieces & self.of_kinds(kinds) }
+    }
+
     /// The square that names the piece on `square`.
     #[inline(always)]
     pub fn corner(&self, square: usize) -> usize {
@@ -235,7 +242,7 @@ impl<B: Bits> State<B> {
     #[inline(always)]
     fn flip(&mut self, bit: B, code: PieceCode) {
         self.by_owner[code.owner()] ^= bit;
-        self.by_kind[code.kind()] ^= bit;
+        self.by_kind.flip(code.kind(), bit);
         self.occupied ^= bit;
     }
 

@@ -17,6 +17,23 @@ impl<B: Bits> Run<'_, B> {
     pub(crate) fn play(&mut self, step: Step) {
         self.state.save();
         self.apply_inlined(step);
+        self.conclude(step);
+    }
+
+    /// The same for a move that may prove illegal. If it does, nothing has changed.
+    pub(crate) fn play_if_legal(&mut self, step: Step) -> bool {
+        self.state.save();
+        let is_legal = self.apply_legally(step);
+        if is_legal {
+            self.conclude(step);
+        } else {
+            self.state.restore();
+        }
+        is_legal
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, step: Step) {
         if self.game.has_plain_turns && self.state.head.moves_made > 0 {
             self.hand_turn_to(self.tables().next);
             self.weigh_passers();

@@ -118,7 +118,7 @@ impl<B: Bits> Run<'_, B> {
             return B::EMPTY;
         }
         let mut covered = self.state.covers.covers(&part.component, from, ground.occupied);
-        if part.shoots && self.game.has_blocks {
+        if part.shoots && self.is_block(from) {
             covered |= self.covered_by_body(part, from, ground.occupied);
         }
         if let Some(hurdles) = guards.hurdles.filter(|_| covered.any()) {
@@ -166,6 +166,7 @@ impl<B: Bits> Run<'_, B> {
         Targets { plain: plain & !en_passant, shots, en_passant, sweeps }
     }
 
+    #[inline(never)]
     pub(crate) fn targets(&mut self, moveset: &Moveset<B>, from: usize, ground: &Ground<B>) -> Targets<B> {
         self.inlined_targets(moveset, from, ground)
     }

@@ -102,7 +102,8 @@ impl<B: Bits> Run<'_, B> {
         let side = self.turn();
         self.in_check(side).then_some(())?;
         self.royals(side).iter().find_map(|royal| {
-            let attacker = self.foes(side).sides().find_map(|enemy| self.attackers(royal, enemy, !B::EMPTY).iter().next());
+            let attacker =
+                self.foes(side).sides().find_map(|enemy| self.attackers(royal, enemy, !B::EMPTY).iter().next());
             let passed = self.passers(Owners::of(side)).next().map_or(B::EMPTY, |passer| passer.passed);
             let attacker = attacker.or_else(|| {
                 self.foes(side).sides().find_map(|enemy| self.en_passant_takers(passed, enemy).iter().next())

@@ -7,7 +7,7 @@ use wazir_core::{Side, Step};
 use wazir_model::board::Seats;
 use wazir_model::random::mix;
 use wazir_model::step::Tag;
-use wazir_run::{Machine, Mates, Mating};
+use wazir_run::{Candidates, Machine, Mates, Mating};
 
 use crate::limits::{Halt, Incomplete, MOST_STEPS};
 use crate::ordering::History;
@@ -87,7 +87,7 @@ pub(crate) struct Search<'s> {
     has_actions: bool,
     history: History,
     /// Lists of steps that are free to be used again.
-    spare: Vec<Vec<Step>>,
+    spare: Vec<Candidates>,
     /// For each step that has been made: the state's hash, if its turn goes on.
     trail: Vec<Option<u64>>,
     visits: u32,
@@ -114,10 +114,20 @@ impl<'s> Search<'s> {
     }
 
     pub fn steps(&mut self) -> Vec<Step> {
-        let mut steps = self.spare.pop().unwrap_or_default();
-        steps.clear();
+        let mut steps = Vec::new();
         self.machine.steps(&mut steps);
         steps
+    }
+
+    /// Lends `ask` an empty list.
+    #[inline(always)]
+    fn with_list<T>(&mut self, ask: impl FnOnce(&mut Self, &mut Candidates) -> T) -> T {
+        let mut list = self.spare.pop().unwrap_or_default();
+        let answer = ask(self, &mut list);
+        list.steps.clear();
+        list.doubtful.clear();
+        self.spare.push(list);
+        answer
     }
 
     /// Makes a step, asks about the task as it then stands, and takes the step back. None for an action that only
@@ -130,6 +140,32 @@ impl<'s> Search<'s> {
         ask: impl FnOnce(&mut Self, Task) -> Answer<T>,
     ) -> Answer<Option<T>> {
         self.machine.play(step);
+        self.ask_and_undo(step, task, ask)
+    }
+
+    /// The same for a candidate, with none too if it proves illegal.
+    #[inline(always)]
+    fn after_candidate<T>(
+        &mut self,
+        (step, doubtful): (Step, &[Step]),
+        task: Task,
+        ask: impl FnOnce(&mut Self, Task) -> Answer<T>,
+    ) -> Answer<Option<T>> {
+        if !doubtful.contains(&step) {
+            self.machine.play(step);
+        } else if !self.machine.play_if_legal(step) {
+            return Ok(None);
+        }
+        self.ask_and_undo(step, task, ask)
+    }
+
+    #[inline(always)]
+    fn ask_and_undo<T>(
+        &mut self,
+        step: Step,
+        task: Task,
+        ask: impl FnOnce(&mut Self, Task) -> Answer<T>,
+    ) -> Answer<Option<T>> {
         let hash = self.machine.summary().begun.then(|| self.machine.hash());
         let answer = match hash {
             Some(hash) if self.goes_round(step, hash)? => Ok(None),
@@ -264,27 +300,27 @@ impl<'s> Search<'s> {
         if is_attacking && task.turns > 2 && self.reaches(task.within(task.turns - 2))? {
             return Ok(true);
         }
-        let mut steps = self.spare.pop().unwrap_or_default();
-        steps.clear();
-        let answer = if self.lists_only_goals(task, is_defending, &mut steps) {
-            if steps.is_empty() { Ok(false) } else { self.choose(task, &mut steps, !is_defending) }
-        } else {
-            self.machine.steps(&mut steps);
-            if steps.is_empty() { Ok(self.has_ended_well(task)) } else { self.choose(task, &mut steps, !is_defending) }
-        };
-        self.spare.push(steps);
-        answer
+        self.with_list(|search, list| {
+            if search.lists_only_goals(task, is_defending, list) {
+                return if list.steps.is_empty() { Ok(false) } else { search.choose(task, list, !is_defending) };
+            }
+            search.machine.candidates(list);
+            if list.steps.is_empty() || list.steps.len() == list.doubtful.len() && !search.machine.has_step() {
+                return Ok(search.has_ended_well(task));
+            }
+            search.choose(task, list, !is_defending)
+        })
     }
 
     /// In a last turn that must reach the goal, lists only the steps that can, if the rules allow them to be told.
     #[inline]
-    fn lists_only_goals(&mut self, task: Task, is_defending: bool, steps: &mut Vec<Step>) -> bool {
+    fn lists_only_goals(&mut self, task: Task, is_defending: bool, list: &mut Candidates) -> bool {
         let wanted = if is_defending { Mates::AllOrNone } else { Mates::Some };
         task.is_last()
             && self.turn() == task.winner
             && self.matings[task.winner.index()].is_some_and(|mating| match task.goal {
-                Goal::Mate => self.machine.possible_mates(mating, wanted, steps),
-                Goal::Stalemate => self.machine.possible_stalemates(mating, wanted, steps),
+                Goal::Mate => self.machine.possible_mates(mating, wanted, list),
+                Goal::Stalemate => self.machine.possible_stalemates(mating, wanted, list),
             })
     }
 
@@ -301,17 +337,18 @@ impl<'s> Search<'s> {
     }
 
     /// The answer is `wanted` if some step makes it so.
-    fn choose(&mut self, task: Task, steps: &mut [Step], wanted: bool) -> Answer {
+    fn choose(&mut self, task: Task, list: &mut Candidates, wanted: bool) -> Answer {
         // Where most positions have no good step, the order of the steps matters little.
         let is_ordered = !task.is_series && task.play != Play::Help && !(task.is_last() && wanted);
-        if is_ordered && task.turns >= LEAST_SORTED && self.sort_by_replies(task, steps, wanted)? {
+        if is_ordered && task.turns >= LEAST_SORTED && self.sort_by_replies(task, list, wanted)? {
             return Ok(wanted);
         }
+        let Candidates { steps, doubtful } = list;
         for index in 0..steps.len() {
             if is_ordered && task.turns < LEAST_SORTED {
                 self.history.bring_forward(task.turns, steps, index);
             }
-            if self.after(steps[index], task, Self::reaches)? == Some(wanted) {
+            if self.after_candidate((steps[index], doubtful), task, Self::reaches)? == Some(wanted) {
                 if is_ordered {
                     self.history.reward(task.turns, steps, index);
                 }
@@ -322,24 +359,37 @@ impl<'s> Search<'s> {
     }
 
     /// Puts first the steps that leave the fewest replies. True if the table knows of a step that gives `wanted`.
-    fn sort_by_replies(&mut self, task: Task, steps: &mut [Step], wanted: bool) -> Answer {
-        let mut ranked = Vec::with_capacity(steps.len());
-        for &step in steps.iter() {
-            let replies = self.after(step, task, |search, task| {
+    fn sort_by_replies(&mut self, task: Task, list: &mut Candidates, wanted: bool) -> Answer {
+        let mut ranked = Vec::with_capacity(list.steps.len());
+        for &step in &list.steps {
+            let replies = self.after_candidate((step, &list.doubtful), task, |search, task| {
                 let key = search.is_tabled(task).then(|| search.key(task));
                 if key.is_some_and(|key| search.shared.table.get(key, task.turns) == Some(wanted)) {
                     return Ok(None);
                 }
-                let replies = search.steps();
-                let count = replies.len();
-                search.spare.push(replies);
-                Ok(Some(count))
+                Ok(Some(search.count_replies()))
             })?;
-            let Some(replies) = replies.unwrap_or(Some(0)) else { return Ok(true) };
-            ranked.push((self.history.rank(task.turns, step, replies), step));
+            match replies {
+                Some(Some(replies)) => ranked.push((self.history.rank(task.turns, step, replies), step)),
+                Some(None) => return Ok(true),
+                None => {}
+            }
         }
         ranked.sort_unstable();
-        steps.iter_mut().zip(ranked).for_each(|(step, (_, best))| *step = best);
+        list.steps.clear();
+        list.steps.extend(ranked.into_iter().map(|(_, step)| step));
         Ok(false)
+    }
+
+    /// Doubtful ones count too, except in check, where few of them are legal.
+    fn count_replies(&mut self) -> usize {
+        self.with_list(|search, list| {
+            search.machine.candidates(list);
+            if !list.doubtful.is_empty() && search.machine.in_check(search.turn()) {
+                list.steps.clear();
+                search.machine.steps(&mut list.steps);
+            }
+            list.steps.len()
+        })
     }
 }

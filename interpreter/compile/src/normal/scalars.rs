@@ -1,7 +1,9 @@
 //! Scalars in normal form.
 
 use wazir_model::board::PieceCode;
-use wazir_model::rules::{Arithmetic, CODED, Condition, NONE, Node, Scalar, Set, Visit, coded, or_none};
+use wazir_model::rules::{
+    Arithmetic, CODED, Condition, NONE, Node, Scalar, ScalarFunction, Set, Visit, coded, or_none,
+};
 
 use super::Normaliser;
 
@@ -71,6 +73,11 @@ fn arithmetic(operator: Arithmetic, left: Scalar, right: Scalar) -> Scalar {
     match (operator, &left, &right) {
         (Arithmetic::Subtract, _, &Scalar::Constant(taken)) if taken != i32::MIN => {
             arithmetic(Arithmetic::Add, Scalar::Constant(-taken), left)
+        }
+        (Arithmetic::Subtract, Scalar::Constant(0), Scalar::Call(function))
+            if let ScalarFunction::Direction { from, to } = &**function =>
+        {
+            ScalarFunction::Direction { from: to.clone(), to: from.clone() }.into()
         }
         (Arithmetic::Subtract, ..) => left.apply(operator, right),
         _ if right < left => arithmetic(operator, right, left),

@@ -3,7 +3,7 @@
 mod action;
 mod effects;
 mod ends;
-mod ranks;
+mod pairs;
 mod safety;
 mod screen;
 mod turn;

@@ -2,17 +2,17 @@
 //! targets. A rule with `or` in it may take several.
 
 use wazir_model::board::{Bits, KindSet, Side, Squares};
-use wazir_model::interpret::Interpreter;
 use wazir_model::rules::*;
 
 use super::Planner;
+use super::pairs::Pairs;
 use crate::normal::Bindings;
 
 /// The most screens for one rule.
 const MAX_TERMS: usize = 16;
 
 /// What becomes of a move that a screen catches.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Banned,
     /// The bans must be asked about it.
@@ -29,8 +29,8 @@ pub struct Screen {
     pub to: SetId,
     /// It catches every move from its origins, whatever that does.
     pub is_about_origins: bool,
-    /// By origin, the only targets that it catches.
-    pub pairs: Option<Vec<Squares>>,
+    /// The only moves that it catches.
+    pub pairs: Option<Pairs>,
     /// It catches only the moves that give check to this side.
     pub checks: Option<Side>,
     pub verdict: Verdict,
@@ -252,28 +252,17 @@ impl Planner<'_> {
         let (to_gate, to) = normaliser.ungated(normaliser.normal(Set::Intersection(term.to)));
         let gate = normaliser.and([term.gates, vec![from_gate, to_gate]].concat());
         (!gate.is_false() && from != Set::empty() && to != Set::empty()).then_some(())?;
-        let has_pairs = !term.pairs.is_empty();
-        let pairs = has_pairs.then(|| self.pairs(Condition::And(term.pairs))).flatten();
+        let known = self.trees.conditions.iter().rposition(|it| *it == gate).map(|it| ConditionId(it as u32));
         Some(Screen {
             is_about_origins: to.fixed() == Some(self.rules.topology.squares),
-            gate: self.trees.add_condition(gate),
+            gate: known.unwrap_or_else(|| self.trees.add_condition(gate)),
             from: self.trees.add_set(from),
             origin_test: (!term.origin_tests.is_empty())
                 .then(|| self.trees.add_condition(normaliser.and(term.origin_tests))),
             to: self.trees.add_set(to),
-            verdict: if has_pairs && pairs.is_none() { Verdict::Asked } else { verdict },
-            pairs,
+            verdict,
+            pairs: (!term.pairs.is_empty()).then(|| Pairs::new(Condition::And(term.pairs), self.rules)),
             checks: term.checks,
         })
-    }
-
-    fn pairs(&self, condition: Condition) -> Option<Vec<Squares>> {
-        let board = self.rules.topology.squares;
-        let targets = Set::Where { slot: slot::TO, squares: Set::from(board).into(), condition: condition.into() };
-        let mut frame = Frame::default();
-        let mut interpreter = Interpreter::before_play(self.rules, &mut frame);
-        (0..self.rules.topology.size())
-            .map(|from| interpreter.at(slot::FROM, from as i32, |it| it.set(&targets)))
-            .collect()
     }
 }

@@ -5,7 +5,7 @@ use wazir_model::rules::*;
 
 use super::Planner;
 use super::action::ActionPlan;
-use super::ranks::Ranks;
+use super::pairs::Ranks;
 use super::safety::{Certainty, Stakes, Upset};
 use super::screen::{Screen, Sort};
 
@@ -56,6 +56,8 @@ pub struct TurnPlan {
     pub prefers_captures: bool,
     /// The kinds whose moves a trigger may follow or replace, even if they capture nothing and do not promote.
     pub watched_movers: KindSet,
+    /// Some trigger asks more of the mover than its kind.
+    pub follows_mover: bool,
     /// A trigger may follow a capture, or replace it.
     pub watches_captures: bool,
     pub capture_is_progress: bool,
@@ -141,6 +143,11 @@ impl Planner<'_> {
         let may_stop_flight = |Filter { steps, .. }: &Filter| {
             matches!(steps.event, Event::Move | Event::Step) && steps.by.is_none_or(|by| (by & own.royal_kinds()).any())
         };
+        let reads_mover = |it: &Trigger| {
+            [Reads::of(&rules[it.filter.condition]), Reads::of(&rules[it.body][..])]
+                .iter()
+                .any(|it| it.has_slot(slot::MOVER))
+        };
         TurnPlan {
             heeds_check: own.heeds_check(),
             certainty: stakes.certainty,
@@ -186,6 +193,7 @@ impl Planner<'_> {
             } else {
                 own.strikes.iter().fold(movers(&watchers), |all, strike| all | strike.kinds)
             },
+            follows_mover: self.is_literal || own.triggers.iter().any(reads_mover),
             watches_captures: watchers.iter().any(|(_, it)| it.filter.steps.event == Event::Capture || is_any_move(it)),
             capture_is_progress: flags.iter().any(|(_, it)| it.filter.steps.event == Event::Capture),
             progress_kinds: movers(&flags),
@@ -197,6 +205,17 @@ impl Planner<'_> {
             on_turn_end: on(&|event| event == Event::TurnEnd, false),
             on_round_end: on(&|event| event == Event::RoundEnd, false),
         }
+    }
+
+    /// A table for the plain moves, if their squares alone decide how a `prefer` rule ranks them.
+    fn ranks(&self, Preference { filter, score }: &Preference) -> Option<Ranks> {
+        let is_any_move = matches!(filter.steps, Steps { event: Event::Move | Event::Step, by: None, of: None });
+        let is_fixed = |reads: Reads| reads.is_static() && !reads.has_slot(slot::CHOICE);
+        let bindings = Sort::plain_move().bindings;
+        let condition = bindings.applied(&self.rules[filter.condition]);
+        let score = bindings.applied(&self.rules[*score]);
+        (is_any_move && !self.is_literal && is_fixed(Reads::of(&condition)) && is_fixed(Reads::of(&score)))
+            .then(|| Ranks::new(self.normaliser.normal(condition), self.normaliser.normal(score), self.rules))
     }
 
     fn drops(&mut self, side: Side, risky: &[&Trigger]) -> Vec<(usize, usize, Vec<Screen>)> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wazir_model::board::{Bits, Kinds, Offset, Side};
 use wazir_model::rules::{Guard, Leg, Length, Path, Reads, Rulebook};
 
-use super::component::{Component, fixed, steppers};
+use super::component::{Component, fixed};
 use super::kind::KindTables;
 use super::moveset::{Guards, Part};
 
@@ -16,7 +16,7 @@ const MAX_SHIFTS: usize = 4;
 const MAX_GATED: usize = 4;
 
 pub struct Batches<B> {
-    pub shifts: Vec<Shift<B>>,
+    pub shifted: Vec<Shifted<B>>,
     pub tabled: Vec<Batch<B>>,
     /// The kinds that are in no batch, and are taken a piece at a time.
     pub irregular: Kinds,
@@ -37,12 +37,17 @@ pub struct Batch<B> {
     pub guards: Option<Guards>,
 }
 
-/// One leap of all the pieces of a kind at once.
-pub struct Shift<B> {
+/// The leaps of one kind that share a guard, each of which moves all its pieces at once.
+pub struct Shifted<B> {
     pub kind: usize,
+    pub origins: Option<Guard>,
+    pub shifts: Vec<Shift<B>>,
+}
+
+pub struct Shift<B> {
     pub delta: i32,
     pub from: B,
-    pub origins: Option<Guard>,
+    origins: Option<Guard>,
     /// For a double step: the distance to its end from the square that must be empty. Else 0.
     pub last_step: i32,
     pub landings: Landings<B>,
@@ -65,7 +70,7 @@ impl<B: Bits> Landings<B> {
 impl<B: Bits> Batches<B> {
     pub(crate) fn new(kinds: &[KindTables<B>], side: Side, rules: &Rulebook) -> Self {
         let mut batches = Batches {
-            shifts: Vec::new(),
+            shifted: Vec::new(),
             tabled: Vec::new(),
             irregular: Kinds::default(),
             promoting: Vec::new(),
@@ -80,7 +85,12 @@ impl<B: Bits> Batches<B> {
             let kind = tables.kind;
             let may_be_batched = !royal_kinds.has(kind) && !tables.is_block && tables.moveset.walked.is_none();
             if may_be_batched && let Some(shifts) = shifts(kind, side, rules) {
-                batches.shifts.extend(shifts);
+                for shift in shifts {
+                    match batches.shifted.iter_mut().find(|it| (it.kind, it.origins) == (kind, shift.origins)) {
+                        Some(group) => group.shifts.push(shift),
+                        None => batches.shifted.push(Shifted { kind, origins: shift.origins, shifts: vec![shift] }),
+                    }
+                }
             } else if may_be_batched && let Some((batched, gated)) = split(&tables.moveset.parts) {
                 if !gated.is_empty() && batched.iter().all(|part| part.guards.origins.is_none()) {
                     batches.wholly_gated.push(kind);
@@ -144,7 +154,7 @@ fn split<B: Bits>(parts: &[Part<B>]) -> Option<(Vec<&Part<B>>, Vec<Guard>)> {
 fn shifts<B: Bits>(kind: usize, side: Side, rules: &Rulebook) -> Option<Vec<Shift<B>>> {
     let mut shifts = Vec::<(Offset, Shift<B>)>::new();
     for path in &rules.kinds[kind].paths[side.index()] {
-        let (leap, new) = shift(kind, path, rules)?;
+        let (leap, new) = shift(path, rules)?;
         match shifts.iter_mut().find(|(known, _)| *known == leap) {
             // It is the same leap from further squares.
             Some((_, old))
@@ -160,7 +170,7 @@ fn shifts<B: Bits>(kind: usize, side: Side, rules: &Rulebook) -> Option<Vec<Shif
     Some(shifts.into_iter().map(|(_, shift)| shift).collect())
 }
 
-fn shift<B: Bits>(kind: usize, path: &Path, rules: &Rulebook) -> Option<(Offset, Shift<B>)> {
+fn shift<B: Bits>(path: &Path, rules: &Rulebook) -> Option<(Offset, Shift<B>)> {
     let topology = &rules.topology;
     let [Leg { step, length: Length::Between(least, most), landing, ref zones }] = path.legs[..] else {
         return None;
@@ -169,14 +179,15 @@ fn shift<B: Bits>(kind: usize, path: &Path, rules: &Rulebook) -> Option<(Offset,
     let is_open = |guard: &Guard| rules.fixed_guard(*guard).is_none();
     let origins = path.origins.iter().copied().find(is_open);
     let is_shared = origins.is_none_or(|guard| Reads::of(&rules[guard]).is_closed()) && !zones.iter().any(is_open);
-    let fits_board = topology.is_straight(step) && steppers::<B>(leap, topology).any();
+    let fits_board = topology.is_straight(step) && topology.steppers(leap).resized::<B>().any();
     (least == most && least <= 2 && is_shared && fits_board).then_some(())?;
-    let on_board = (1..=i32::from(least)).fold(!B::EMPTY, |all, times| all & steppers(step * times, topology));
+    let on_board =
+        (1..=i32::from(least)).fold(!B::EMPTY, |all, times| all & topology.steppers(step * times).resized::<B>());
     let delta = topology.delta(leap);
     let from = on_board & fixed(&path.origins, rules) & fixed::<B>(zones, rules).shifted(-delta);
     let last_step = delta - topology.delta(step);
     Some((
         leap,
-        Shift { kind, delta, from, origins, last_step, landings: Landings::new(landing.moves(), landing.captures()) },
+        Shift { delta, from, origins, last_step, landings: Landings::new(landing.moves(), landing.captures()) },
     ))
 }

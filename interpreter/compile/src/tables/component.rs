@@ -39,6 +39,15 @@ pub enum Shape<B> {
     Walk(Vec<Path>),
 }
 
+/// One way to a square, and what keeps it from being open now.
+pub struct Gap<B> {
+    pub passes: B,
+    /// Those of the passed squares that must be taken; the others must be empty.
+    pub hurdles: B,
+    pub blockers: B,
+    pub missing: B,
+}
+
 /// Which table suits a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Class {
@@ -142,6 +151,27 @@ impl<B: Bits> Component<B> {
                 .fold(B::EMPTY, |passed, pattern| passed | pattern.passes),
             Shape::Walk(_) => self.reach[from],
         }
+    }
+
+    /// Visits each way in which it could cover `target`. False, with nothing visited, for a shape with no such list.
+    #[inline(always)]
+    pub fn each_gap(&self, from: usize, target: usize, occupied: B, mut visit: impl FnMut(Gap<B>)) -> bool {
+        let mut visit_pattern = |passes: B, hurdles: B| {
+            visit(Gap { passes, hurdles, blockers: passes & occupied & !hurdles, missing: hurdles & !occupied });
+        };
+        match &self.shape {
+            Shape::Hop { lines, hurdles: 1, runs_on: false } => {
+                let between = lines.between(from, target);
+                visit_pattern(between, B::bit(if target > from { between.highest() } else { between.lowest() }));
+            }
+            Shape::Routes(routes) => {
+                for pattern in routes.leading_to(from, target, self.reach[from]) {
+                    visit_pattern(pattern.passes, pattern.hurdles);
+                }
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// The empty squares of `way` whose filling would change whether it covers `target`.
@@ -248,7 +278,7 @@ pub(crate) fn touched<B: Bits>(paths: &[Path], rules: &Rulebook) -> Vec<B> {
     let mut touched = vec![B::EMPTY; topology.size()];
     for path in paths {
         for leg in &path.legs {
-            can_step.entry(leg.step).or_insert_with(|| steppers(leg.step, topology));
+            can_step.entry(leg.step).or_insert_with(|| topology.steppers(leg.step).resized::<B>());
         }
         let steppers: Vec<_> = path.legs.iter().map(|leg| can_step[&leg.step]).collect();
         for from in fixed::<B>(&path.origins, rules).iter() {
@@ -273,9 +303,4 @@ pub(crate) fn touched<B: Bits>(paths: &[Path], rules: &Rulebook) -> Vec<B> {
         }
     }
     touched
-}
-
-/// The squares from which a step stays on the board.
-pub(crate) fn steppers<B: Bits>(step: Offset, topology: &Topology) -> B {
-    topology.matching(|square| topology.step(square, step).is_some())
 }

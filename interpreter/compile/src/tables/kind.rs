@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use wazir_model::board::{Bits, KindSet, Side};
-use wazir_model::rules::{Leg, Path, Promotion, Rulebook, SetId};
+use wazir_model::rules::{Leg, Length, Path, Promotion, Rulebook, SetId};
 
-use super::component::{Component, Shape, touched};
+use super::component::{Component, Shape, fixed, touched};
 use super::moveset::{Components, Moveset, Part};
 use crate::plan::TurnPlan;
 
@@ -27,9 +27,40 @@ pub struct KindTables<B> {
 
 pub struct Passing<B> {
     pub paths: Vec<Path>,
-    /// By square: all that such a move could pass or land on.
-    pub reach: Vec<B>,
+    /// By square: all that such a move could pass or land on, and all that it could land on.
+    pub reach: Vec<[B; 2]>,
     pub is_straight: bool,
+    /// They are rides along one line, under no condition, which may end on an empty square.
+    pub is_plain: bool,
+}
+
+impl<B: Bits> Passing<B> {
+    fn new(paths: Vec<Path>, rules: &Rulebook) -> Self {
+        let topology = &rules.topology;
+        let is_straight = paths.iter().all(|path| path.is_straight() && topology.is_straight(path.heading()));
+        let ride = |path: &Path| match path.legs[..] {
+            [Leg { step, length: Length::Between(least, most), landing, ref zones }]
+                if step == paths[0].heading() && landing.moves() && zones.is_empty() && path.chain.is_none() =>
+            {
+                path.guards().all(|guard| rules.fixed_guard(guard).is_some()).then_some((least, most))
+            }
+            _ => None,
+        };
+        let Some(lengths) = paths.iter().map(ride).collect::<Option<Vec<_>>>().filter(|_| is_straight) else {
+            let reach = touched(&paths, rules).into_iter().map(|squares| [squares; 2]).collect();
+            return Passing { paths, reach, is_straight, is_plain: false };
+        };
+        let mut reach = vec![[B::EMPTY; 2]; topology.size()];
+        for (path, (least, most)) in paths.iter().zip(lengths) {
+            for from in fixed::<B>(&path.origins, rules).iter() {
+                for (length, square) in (1..=most).zip(topology.ray(from, path.heading())) {
+                    reach[from][0] |= B::bit(square);
+                    reach[from][1] |= B::of((length >= least).then_some(square));
+                }
+            }
+        }
+        Passing { paths, reach, is_straight, is_plain: true }
+    }
 }
 
 pub struct PromotionTables<B> {
@@ -77,18 +108,12 @@ impl<B: Bits> KindTables<B> {
         let is_promotion_safe = promotion.as_ref().is_none_or(|it| !it.is_risky);
         KindTables {
             kind,
-            is_simple: moveset.is_simple() && is_promotion_safe,
-            is_simple_if_shut: moveset.is_simple_if_shut() && is_promotion_safe,
+            is_simple: moveset.is_simple && is_promotion_safe,
+            is_simple_if_shut: moveset.is_simple_if_shut && is_promotion_safe,
             en_passant_from: squares
                 .map(|square| takers.iter().fold(B::EMPTY, |all, it| all | it.sources[square]))
                 .collect(),
-            passing: (!passing.is_empty()).then(|| Passing {
-                reach: touched(&passing, rules),
-                is_straight: passing
-                    .iter()
-                    .all(|path| path.is_straight() && rules.topology.is_straight(path.heading())),
-                paths: passing,
-            }),
+            passing: (!passing.is_empty()).then(|| Passing::new(passing, rules)),
             promotion,
             is_progress: plan.progress_kinds.has(kind),
             is_watched: plan.watched_movers.has(kind) || rules.kinds[kind].is_block(),
@@ -127,7 +152,7 @@ impl<B: Bits> PromotionTables<B> {
             table
         };
         let all_choices = promotions.iter().fold(KindSet::EMPTY, |all, rule| all | rule.choices);
-        let fixed = || {
+        let by_masks = || {
             let mut choices: Vec<(Vec<usize>, Vec<B>)> = Vec::new();
             for choice in all_choices.iter() {
                 let goes_with =
@@ -147,11 +172,11 @@ impl<B: Bits> PromotionTables<B> {
         let onto = table(&|_| true);
         let may_promote = |&from: &usize| {
             let lands_there = moveset.parts.iter().any(|part| (part.component.reach[from] & onto[from]).any());
-            lands_there || onto[from].any() && !moveset.is_simple()
+            lands_there || onto[from].any() && !moveset.is_simple
         };
         PromotionTables {
             from: B::of((0..rules.topology.size()).filter(may_promote)),
-            fixed: promotions.iter().all(is_fixed).then(fixed),
+            fixed: promotions.iter().all(is_fixed).then(by_masks),
             is_risky: risky_kinds.has(kind) || (risky_kinds & all_choices).any(),
             onto,
         }

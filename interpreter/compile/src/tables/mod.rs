@@ -10,12 +10,12 @@ mod threat;
 
 use std::sync::Arc;
 
-use wazir_model::board::{Bits, Kinds, MAX_SIDES, Owners, Side};
+use wazir_model::board::{Bits, ByKind, Groups, Kinds, MAX_SIDES, Owners, Side};
 use wazir_model::rules::{Holder, Rulebook, SetId, Variable};
 
 pub use batch::{Batch, Batches, Shift};
-pub use component::{Component, Shape};
-pub use kind::KindTables;
+pub use component::{Component, Gap, Shape};
+pub use kind::{KindTables, Passing};
 pub use moveset::{Guards, Moveset, Part};
 pub use threat::Threat;
 
@@ -34,6 +34,9 @@ pub struct Tables<B> {
     /// By kind, for one that covers several squares: what it covers from each corner, or nothing.
     pub footprints: Vec<Vec<B>>,
     pub has_blocks: bool,
+    pub block_kinds: Kinds,
+    /// For an empty board. The lists of kinds in the threats and the batches may name its groups.
+    pub by_kind: ByKind<B>,
     pub movements: Vec<Moveset<B>>,
     /// The last fills the places that are left, so that no index needs a test of its bounds.
     sides: [Arc<SideTables<B>>; MAX_SIDES],
@@ -82,7 +85,13 @@ impl<B: Bits> Tables<B> {
         });
         let piece_rows = rows_of(&rules, |variable| variable.holder == Holder::Piece);
         let movements = rules.movements.iter().map(|paths| components.moveset(paths, false)).collect();
-        let of_side = |(side, plan)| Arc::new(SideTables::new(side, plan, &rules, &mut components));
+        let mut groups = Groups::new(rules.kinds.len());
+        let of_side = |(side, plan)| {
+            let mut tables = SideTables::new(side, plan, &rules, &mut components);
+            tables.batches.tabled.iter_mut().for_each(|batch| groups.shorten(&mut batch.kinds));
+            tables.threats.iter_mut().for_each(|threat| groups.shorten(&mut threat.kinds));
+            Arc::new(tables)
+        };
         let sides: Vec<_> = rules.seats.sides().zip(turns).map(of_side).collect();
         let turn_rows = rows_of(&rules, |variable| variable.per_turn);
         let is_plain = |plan: &TurnPlan| !plan.goes_on && plan.on_turn_end.is_empty() && plan.on_turn_start.is_empty();
@@ -100,6 +109,8 @@ impl<B: Bits> Tables<B> {
             adjacent: components.adjacent.clone(),
             footprints: footprints.collect(),
             has_blocks: rules.has_blocks(),
+            block_kinds: (0..rules.kinds.len()).filter(|&kind| rules.kinds[kind].is_block()).collect(),
+            by_kind: ByKind::new(&groups),
             movements,
             sides: std::array::from_fn(|index| Arc::clone(&sides[index.min(sides.len() - 1)])),
             piece_marks: piece_rows

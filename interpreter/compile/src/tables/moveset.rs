@@ -12,23 +12,13 @@ pub struct Moveset<B> {
     /// Those with no gate come first.
     pub parts: Vec<Part<B>>,
     pub ungated: usize,
+    /// Its tables alone give its moves: nothing is guarded, walked, or ends where it began.
+    pub is_simple: bool,
+    /// The same is so of a piece for which all its gates are shut.
+    pub is_simple_if_shut: bool,
     pub walked: Option<Arc<Component<B>>>,
     /// By square, if every walked path starts with a capture: where that could be.
     pub first_victims: Vec<B>,
-}
-
-impl<B: Bits> Moveset<B> {
-    /// Its tables alone give its moves: nothing is guarded, walked, or ends where it began.
-    #[inline]
-    pub fn is_simple(&self) -> bool {
-        self.ungated == self.parts.len() && self.is_simple_if_shut()
-    }
-
-    /// The same is so of a piece for which all its gates are shut.
-    #[inline]
-    pub fn is_simple_if_shut(&self) -> bool {
-        self.walked.is_none() && self.parts[..self.ungated].iter().all(Part::is_simple)
-    }
 }
 
 /// A component, and what a piece may do on the squares that it covers.
@@ -107,18 +97,10 @@ impl<'r, B: Bits> Components<'r, B> {
     }
 
     pub fn moveset(&mut self, paths: &[Path], is_block: bool) -> Moveset<B> {
-        let mut groups: BTreeMap<PartKey, Vec<(Path, &Path)>> = BTreeMap::new();
-        let mut walked = Vec::new();
-        for path in paths.iter().filter(|path| !path.is_part_of_a_ride(paths)) {
-            match bare(path, self.rules).filter(|_| !is_block || path.is_rifle() && path.origins.is_empty()) {
-                Some((key, bare)) => groups.entry(key).or_default().push((bare, path)),
-                None => walked.push(path.clone()),
-            }
-        }
+        let (groups, mut walked) = grouped(paths, is_block, self.rules);
         let mut parts: Vec<Part<B>> = Vec::new();
-        for (key, members) in groups {
-            let (bare, whole): (Vec<_>, Vec<_>) = members.into_iter().unzip();
-            let tabled = self.tabled.entry(normalised(bare));
+        for Group { key, bare, whole } in groups {
+            let tabled = self.tabled.entry(bare);
             let Some(component) = tabled.or_insert_with_key(|bare| {
                 let component = Component::tabled(key.class, bare, self.rules, &self.adjacent)?;
                 let first_slot = self.slots;
@@ -139,22 +121,51 @@ impl<'r, B: Bits> Components<'r, B> {
                 by_corner: Vec::new(),
             });
         }
-        let first_legs = walked.iter().map(|path| path.legs[0].clone()).map(|leg| {
-            (leg.landing == Landing::Enemy && leg.length != Length::Jump && !is_block).then(|| Path::new(vec![leg]))
-        });
-        let first_legs = first_legs
-            .collect::<Option<Vec<_>>>()
-            .filter(|legs| !legs.is_empty() && walked.iter().all(|it| !it.en_passant));
-        let first_victims = first_legs.map_or_else(Vec::new, |legs| touched(&normalised(legs), self.rules));
+        let first_victims = first_captures(&walked).filter(|_| !is_block);
+        let first_victims = first_victims.map_or_else(Vec::new, |legs| touched(&legs, self.rules));
         let walked = (!walked.is_empty()).then(|| {
             let known = self.walked.entry((normalised(walked), is_block));
             Arc::clone(known.or_insert_with_key(|(paths, _)| {
                 Arc::new(Component::walked(paths.clone(), is_block, self.rules, &self.adjacent))
             }))
         });
-        parts.sort_by_key(|part| part.guards.gate().is_some());
-        Moveset { ungated: parts.partition_point(|part| part.guards.gate().is_none()), parts, walked, first_victims }
+        let (mut parts, gated): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.guards.gate().is_none());
+        let ungated = parts.len();
+        parts.extend(gated);
+        let is_simple_if_shut = walked.is_none() && parts[..ungated].iter().all(Part::is_simple);
+        let is_simple = is_simple_if_shut && ungated == parts.len();
+        Moveset { parts, ungated, is_simple, is_simple_if_shut, walked, first_victims }
     }
+}
+
+/// The paths of one part: their geometry alone, and as they are.
+struct Group<'p> {
+    key: PartKey,
+    bare: Vec<Path>,
+    whole: Vec<&'p Path>,
+}
+
+/// The groups that tables may hold, and the paths that are left.
+fn grouped<'p>(paths: &'p [Path], is_block: bool, rules: &Rulebook) -> (Vec<Group<'p>>, Vec<Path>) {
+    let mut groups: BTreeMap<PartKey, (Vec<Path>, Vec<&Path>)> = BTreeMap::new();
+    let mut walked = Vec::new();
+    for path in paths.iter().filter(|path| !path.is_part_of_a_ride(paths)) {
+        match bare(path, rules).filter(|_| !is_block || path.is_rifle() && path.origins.is_empty()) {
+            Some((key, bare)) => groups.entry(key).or_default().extend([(bare, path)]),
+            None => walked.push(path.clone()),
+        }
+    }
+    (groups.into_iter().map(|(key, (bare, whole))| Group { key, bare: normalised(bare), whole }).collect(), walked)
+}
+
+/// The first legs of some paths, if every one of them captures.
+fn first_captures(paths: &[Path]) -> Option<Vec<Path>> {
+    let first = |path: &Path| {
+        let leg = &path.legs[0];
+        (leg.landing == Landing::Enemy && leg.length != Length::Jump && !path.en_passant)
+            .then(|| Path::new(vec![leg.clone()]))
+    };
+    paths.iter().map(first).collect::<Option<Vec<_>>>().filter(|legs| !legs.is_empty()).map(normalised)
 }
 
 /// A path's geometry alone, and all else about it. `None` if no table can hold it.

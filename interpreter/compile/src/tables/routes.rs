@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 2 << 20;
 pub(crate) struct Pattern<B> {
     pub passes: B,
     /// Those of the passed squares that must be taken; the others must be empty.
-    hurdles: B,
+    pub hurdles: B,
 }
 
 impl<B: Bits> Pattern<B> {

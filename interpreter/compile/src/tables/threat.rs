@@ -23,7 +23,7 @@ pub struct Threat<B> {
     pub upset: Option<Upset>,
     /// It has guards or an upset.
     pub is_conditional: bool,
-    /// It has neither, and what it attacks does not depend on what stands there.
+    /// It has neither, and is not walked.
     pub is_plain: bool,
 }
 
@@ -47,8 +47,7 @@ pub(super) fn threats<B: Bits>(kinds: &[KindTables<B>], side: Side, rules: &Rule
                 guards,
                 shoots,
                 is_conditional,
-                is_plain: !is_conditional
-                    && matches!(component.shape, Shape::Leap | Shape::Slide(_) | Shape::Hop { .. }),
+                is_plain: !is_conditional && !matches!(component.shape, Shape::Walk(_)),
                 upset,
             });
         }

@@ -84,13 +84,20 @@ pub trait Bits:
     }
 
     #[inline(always)]
+    fn insert(&mut self, index: usize) {
+        *self |= Self::bit(index);
+    }
+
+    #[inline(always)]
     fn iter(self) -> Members<Self> {
-        Members(self)
+        Members { set: self, word: self.word(0), place: 0 }
     }
 
     #[inline]
     fn of(members: impl IntoIterator<Item = usize>) -> Self {
-        members.into_iter().fold(Self::EMPTY, |set, index| set | Self::bit(index))
+        let mut set = Self::EMPTY;
+        members.into_iter().for_each(|index| set.insert(index));
+        set
     }
 
     fn resized<Other: Bits>(self) -> Other {
@@ -98,19 +105,28 @@ pub trait Bits:
     }
 }
 
-pub struct Members<B>(B);
+pub struct Members<B> {
+    set: B,
+    /// What is left of the word at this place.
+    word: u64,
+    place: usize,
+}
 
 impl<B: Bits> Iterator for Members<B> {
     type Item = usize;
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.0.is_empty() {
-            return None;
+        while self.word == 0 {
+            if self.place + 1 >= B::WORDS {
+                return None;
+            }
+            self.place += 1;
+            self.word = self.set.word(self.place);
         }
-        let index = self.0.lowest();
-        self.0 = self.0.without_lowest();
-        Some(index)
+        let index = self.word.lowest();
+        self.word = self.word.without_lowest();
+        Some(if B::WORDS == 1 { index } else { 64 * self.place + index })
     }
 }
 
@@ -174,12 +190,13 @@ macro_rules! integer_bits {
 integer_bits!(u64);
 integer_bits!(u128);
 
+/// Its methods are not forced inline, since that doubles the time that a build takes.
 #[derive(Debug, Clone, Copy, Eq, PartialOrd, Ord)]
 pub struct Wide<const N: usize>([u64; N]);
 
 impl<const N: usize> PartialEq for Wide<N> {
     // The derived comparison becomes a call to `memcmp`.
-    #[inline(always)]
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).fold(0, |difference, (one, other)| difference | (one ^ other)) == 0
     }
@@ -195,14 +212,14 @@ macro_rules! wide_operator {
     ($operator:ident $method:ident, $assigning:ident $assign:ident) => {
         impl<const N: usize> $operator for Wide<N> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(mut self, other: Self) -> Self {
                 self.$assign(other);
                 self
             }
         }
         impl<const N: usize> $assigning for Wide<N> {
-            #[inline(always)]
+            #[inline]
             fn $assign(&mut self, other: Self) {
                 for index in 0..N {
                     self.0[index].$assign(other.0[index]);
@@ -217,7 +234,7 @@ wide_operator!(BitXor bitxor, BitXorAssign bitxor_assign);
 
 impl<const N: usize> Not for Wide<N> {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self::from_words(|index| !self.0[index])
     }
@@ -227,11 +244,11 @@ impl<const N: usize> Bits for Wide<N> {
     const EMPTY: Self = Wide([0; N]);
     const WORDS: usize = N;
 
-    #[inline(always)]
+    #[inline]
     fn bit(index: usize) -> Self {
         Self::from_words(|word| u64::from(word == index / 64) << (index % 64))
     }
-    #[inline(always)]
+    #[inline]
     fn below(index: usize) -> Self {
         Self::from_words(|word| match word.cmp(&(index / 64)) {
             std::cmp::Ordering::Less => !0,
@@ -239,34 +256,40 @@ impl<const N: usize> Bits for Wide<N> {
             std::cmp::Ordering::Greater => 0,
         })
     }
-    #[inline(always)]
+    #[inline]
     fn has(self, index: usize) -> bool {
         self.0[index / 64].has(index % 64)
     }
-    #[inline(always)]
+    #[inline]
     fn toggle(&mut self, index: usize) {
         self.0[index / 64].toggle(index % 64);
     }
-    #[inline(always)]
+    #[inline]
+    fn insert(&mut self, index: usize) {
+        if let Some(word) = self.0.get_mut(index / 64) {
+            word.insert(index % 64);
+        }
+    }
+    #[inline]
     fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
-    #[inline(always)]
+    #[inline]
     fn lowest(self) -> usize {
         self.0.iter().position(|&word| word != 0).map_or(0, |index| index * 64 + self.0[index].lowest())
     }
-    #[inline(always)]
+    #[inline]
     fn highest(self) -> usize {
         self.0.iter().rposition(|&word| word != 0).map_or(0, |index| index * 64 + self.0[index].highest())
     }
-    #[inline(always)]
+    #[inline]
     fn without_lowest(mut self) -> Self {
         if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
             *word = word.without_lowest();
         }
         self
     }
-    #[inline(always)]
+    #[inline]
     fn shifted(self, delta: i32) -> Self {
         let (words, bits) = (delta.div_euclid(64), delta.rem_euclid(64));
         let source = |index: i32| u128::from(self.0.get(index as usize).copied().unwrap_or(0));
@@ -275,11 +298,11 @@ impl<const N: usize> Bits for Wide<N> {
             ((source(index) << 64 | source(index - 1)) << bits >> 64) as u64
         })
     }
-    #[inline(always)]
+    #[inline]
     fn word(self, index: usize) -> u64 {
         self.0[index]
     }
-    #[inline(always)]
+    #[inline]
     fn from_words(word: impl Fn(usize) -> u64) -> Self {
         Wide(std::array::from_fn(word))
     }

@@ -1,6 +1,7 @@
 //! The squares of each kind's pieces, and short lists of kinds to gather them by.
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
+use std::sync::Arc;
 
 use super::{Bits, MAX_KINDS};
 
@@ -8,23 +9,73 @@ use super::{Bits, MAX_KINDS};
 const ROOM: usize = (MAX_KINDS + 1).next_power_of_two();
 /// A kind that no game has.
 const NO_KIND: u16 = ROOM as u16 - 1;
+/// With more, a move would spend more on them than they save.
+const MAX_GROUPS: usize = 32;
 
-#[derive(Debug, Clone)]
-pub struct ByKind<B>(Box<[B; ROOM]>);
+/// Long lists of kinds that are asked for in every position. Each has a set of its own, which is kept up to date as
+/// if it were one more kind.
+#[derive(Default)]
+pub struct Groups {
+    kind_count: usize,
+    lists: Vec<Kinds>,
+    /// By kind: the groups that it is in.
+    memberships: Vec<Vec<u16>>,
+}
 
-impl<B: Bits> Default for ByKind<B> {
-    fn default() -> Self {
-        ByKind(Box::new([B::EMPTY; ROOM]))
+impl Groups {
+    pub fn new(kind_count: usize) -> Groups {
+        Groups { kind_count, ..Groups::default() }
+    }
+
+    /// Puts a group in the place of a list that is long.
+    pub fn shorten(&mut self, kinds: &mut Kinds) {
+        let place = self.lists.iter().position(|list| list == kinds).unwrap_or(self.lists.len());
+        let group = self.kind_count + place;
+        if kinds.rest.is_empty() || place == MAX_GROUPS || group == usize::from(NO_KIND) {
+            return;
+        }
+        let list = std::mem::replace(kinds, Kinds::from_iter([group]));
+        if place == self.lists.len() {
+            self.memberships.resize(self.kind_count, Vec::new());
+            for &kind in list.pair.iter().chain(list.rest.as_flattened()).filter(|&&kind| kind != NO_KIND) {
+                self.memberships[usize::from(kind)].push(group as u16);
+            }
+            self.lists.push(list);
+        }
     }
 }
 
+#[derive(Debug, Clone)]
+pub struct ByKind<B> {
+    sets: Box<[B; ROOM]>,
+    memberships: Arc<[Vec<u16>]>,
+}
+
 impl<B: Bits> ByKind<B> {
+    pub fn new(groups: &Groups) -> Self {
+        ByKind { sets: Box::new([B::EMPTY; ROOM]), memberships: groups.memberships.as_slice().into() }
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, kind: usize, squares: B) {
+        self.sets[kind % ROOM] ^= squares;
+        if let Some(groups) = self.memberships.get(kind) {
+            groups.iter().for_each(|&group| self.sets[usize::from(group) % ROOM] ^= squares);
+        }
+    }
+
     /// The squares of all these kinds' pieces.
     #[inline(always)]
     pub fn gather(&self, kinds: &Kinds) -> B {
-        let mut squares = self[kinds.pair[0].into()] | self[kinds.pair[1].into()];
+        let both = |[one, other]: [u16; 2]| self[one.into()] | self[other.into()];
+        let mut squares = both(kinds.pair);
         if !kinds.rest.is_empty() {
-            kinds.rest.iter().for_each(|&kind| squares |= self[kind.into()]);
+            let mut rest = &kinds.rest[..];
+            // As a `for` loop it would be unrolled, which costs more than its one or two turns.
+            while let [pair, others @ ..] = rest {
+                squares |= both(*pair);
+                rest = others;
+            }
         }
         squares
     }
@@ -35,22 +86,15 @@ impl<B> Index<usize> for ByKind<B> {
 
     #[inline(always)]
     fn index(&self, kind: usize) -> &B {
-        &self.0[kind % ROOM]
-    }
-}
-
-impl<B> IndexMut<usize> for ByKind<B> {
-    #[inline(always)]
-    fn index_mut(&mut self, kind: usize) -> &mut B {
-        &mut self.0[kind % ROOM]
+        &self.sets[kind % ROOM]
     }
 }
 
 /// A list of kinds that is nearly always one or two long, which then takes no loop to gather.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Kinds {
     pair: [u16; 2],
-    rest: Vec<u16>,
+    rest: Vec<[u16; 2]>,
 }
 
 impl Default for Kinds {
@@ -61,12 +105,10 @@ impl Default for Kinds {
 
 impl Kinds {
     pub fn push(&mut self, kind: usize) {
-        if self.pair.contains(&(kind as u16)) || self.rest.contains(&(kind as u16)) {
-            return;
-        }
-        match self.pair.iter_mut().find(|it| **it == NO_KIND) {
-            Some(place) => *place = kind as u16,
-            None => self.rest.push(kind as u16),
+        let kind = kind as u16;
+        match self.pair.iter_mut().chain(self.rest.as_flattened_mut()).find(|it| [kind, NO_KIND].contains(it)) {
+            Some(place) => *place = kind,
+            None => self.rest.push([kind, NO_KIND]),
         }
     }
 }

@@ -109,8 +109,17 @@ impl Topology {
 
     /// The squares that stand to `side` as these do to `other`.
     pub fn transferred(&self, squares: Squares, other: Side, side: Side) -> Squares {
-        let lines = |square: usize| self.frames[other.index()].lines[square].map(i32::from);
-        Squares::of(squares.iter().filter_map(|square| self.square_at(side, lines(square))))
+        // By level and rank, a bit for each file.
+        let mut files = vec![0u64; 64 * (1 + self.shape.levels as usize)];
+        let place = |side: Side, square: usize| {
+            let [file, rank, level] = self.frames[side.index()].lines[square].map(usize::from);
+            (64 * level + rank, file)
+        };
+        squares.iter().map(|square| place(other, square)).for_each(|(row, file)| files[row] |= u64::bit(file));
+        self.matching(|square| {
+            let (row, file) = place(side, square);
+            files[row].has(file)
+        })
     }
 
     /// The square that stands to a side as this one does to the first, were the board turned round.

@@ -13,7 +13,7 @@ mod topology;
 mod turning;
 
 pub use bits::{Bits, Squares, Squares256, Wide};
-pub use by_kind::{ByKind, Kinds};
+pub use by_kind::{ByKind, Groups, Kinds};
 pub use names::Labels;
 pub use offset::{Bearing, Lattice, Offset, gcd};
 pub use piece::{Kind, KindSet, MAX_KINDS, Piece, PieceCode};

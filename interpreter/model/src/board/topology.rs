@@ -160,6 +160,23 @@ impl Topology {
         self.at(place).filter(|&to| to != from || offset == Offset::default())
     }
 
+    /// The squares from which a leap leads somewhere.
+    pub fn steppers(&self, leap: Offset) -> Squares {
+        if self.wraps() {
+            return self.matching(|square| self.step(square, leap).is_some());
+        }
+        let Shape { files, ranks, levels, .. } = self.shape;
+        let staying = |part: i32, count: i32| (-part).max(0)..count.min(count - part);
+        let mut inside = Squares::EMPTY;
+        for level in staying(leap.levels, levels) {
+            for rank in staying(leap.ranks, ranks) {
+                let first = self.delta(Offset { files: 0, ranks: rank, levels: level });
+                staying(leap.files, files).for_each(|file| inside.insert((first + file) as usize));
+            }
+        }
+        if inside.any() { inside & self.squares & self.squares.shifted(-self.delta(leap)) } else { inside }
+    }
+
     /// The squares met by repeating a step, up to the edge, a hole, or the start.
     #[inline]
     pub fn ray(&self, from: usize, offset: Offset) -> impl Iterator<Item = usize> {
@@ -244,7 +261,7 @@ impl Topology {
     }
 
     pub fn matching<B: Bits>(&self, test: impl Fn(usize) -> bool) -> B {
-        B::of(self.squares.iter().filter(|&square| test(square)))
+        B::of((0..self.size()).filter(|&square| self.squares.has(square) && test(square)))
     }
 
     /// `d1..f3`: the box between two corners. On hexagons it is cut to the files and heights between them.

@@ -91,6 +91,14 @@ impl Rulebook {
         index(kind).filter(is_whole).map_or(NONE, |kind| coded(self.code(kind, side as usize)))
     }
 
+    /// Those with a starting value, in the order of their declarations, since one may use those before it.
+    pub fn initialised_variables(&self) -> Vec<(usize, &Variable)> {
+        let mut variables: Vec<_> =
+            self.variables.iter().enumerate().filter(|(_, it)| !it.initial.is_empty()).collect();
+        variables.sort_by_key(|(_, variable)| (std::cmp::Reverse(variable.span.file), variable.span.start));
+        variables
+    }
+
     /// Whether some kind covers several squares.
     pub fn has_blocks(&self) -> bool {
         self.kinds.iter().any(KindRules::is_block)

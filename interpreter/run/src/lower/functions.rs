@@ -8,54 +8,9 @@ use wazir_model::rules::{
     MovementId, NONE, Scalar, ScalarFunction, Set, SetFunction, coded, index, or_none, pack_move, unpack_move,
 };
 
-use super::{Lowerer, number, region};
+use super::{Lowerer, MAX_TABLED, number, region};
 use crate::context::{Number, Region, Run};
 use crate::processor::accelerated;
-
-/// On a board of up to so many squares, a function of two of them is worth a table.
-const MAX_TABLED: usize = 100;
-
-/// The lines from each square through the squares that touch it.
-pub(super) struct Rays<B> {
-    /// By [`Offset::unit_index`]: whether indices rise along it, and then by square the ray. One that wraps has none.
-    lines: [(bool, Vec<B>); Offset::UNITS],
-}
-
-impl<B: Bits> Rays<B> {
-    fn new(topology: &Topology) -> Self {
-        let mut lines = std::array::from_fn(|_| (false, Vec::new()));
-        for step in topology.neighbours().into_iter().filter(|&step| topology.is_straight(step)) {
-            if let Some(unit) = Offset::unit_index(step.packed()) {
-                lines[unit] = (
-                    topology.delta(step) > 0,
-                    (0..topology.size()).map(|from| B::of(topology.ray(from, step))).collect(),
-                );
-            }
-        }
-        Rays { lines }
-    }
-
-    #[inline(always)]
-    fn ray(&self, from: usize, direction: i32) -> Option<(bool, B)> {
-        let (rises, rays) = &self.lines[Offset::unit_index(direction)?];
-        Some((*rises, *rays.get(from)?))
-    }
-
-    /// The next square, if the direction is one of the table's.
-    #[inline(always)]
-    fn step(&self, from: usize, direction: i32) -> Option<i32> {
-        let (rises, ray) = self.ray(from, direction)?;
-        Some(or_none(ray.any().then(|| if rises { ray.lowest() } else { ray.highest() })))
-    }
-
-    /// How far a piece of one square goes over these squares, if the direction is one of the table's.
-    #[inline(always)]
-    fn slide(&self, from: usize, direction: i32, over: B) -> Option<B> {
-        let (rises, ray) = self.ray(from, direction)?;
-        let stops = ray & !over;
-        Some(ray & B::span(if rises { B::EMPTY } else { stops }, if rises { stops } else { B::EMPTY }) & over)
-    }
-}
 
 impl<B: Bits> Lowerer<'_, B> {
     /// A function of the displacement between two squares, which is nothing if either is none.
@@ -79,10 +34,6 @@ impl<B: Bits> Lowerer<'_, B> {
             let topology = &run.rules.topology;
             table.get(from * size + to).copied().unwrap_or_else(|| function(topology, topology.offset(from, to)))
         })
-    }
-
-    fn rays(&mut self) -> Arc<Rays<B>> {
-        Arc::clone(self.rays.get_or_insert_with(|| Arc::new(Rays::new(&self.rules.topology))))
     }
 
     /// A function that is seldom asked, of its arguments' values.
@@ -128,16 +79,19 @@ impl<B: Bits> Lowerer<'_, B> {
             F::Base { kind } => {
                 self.of_values(&[kind], |run, [kind, ..]| or_none(index(kind).map(|kind| run.rules.kinds[kind].base)))
             }
-            F::Setup { square } => self
-                .of_values(&[square], |run, [square, ..]| index(square).map_or(NONE, |it| coded(run.state.setup.squares[it]))),
+            F::Setup { square } => self.of_values(&[square], |run, [square, ..]| {
+                index(square).map_or(NONE, |it| coded(run.state.setup.squares[it]))
+            }),
             F::Step { square, direction } => {
-                let [square, direction] = self.scalars([square, direction]);
-                let rays = self.rays();
+                let square = self.scalar(square);
+                let heading = self.heading(direction);
                 number(move |run, frame| {
-                    let direction = direction.get(run, frame);
                     let Some(square) = index(square.get(run, frame)) else { return NONE };
-                    rays.step(square, direction)
-                        .unwrap_or_else(|| or_none(run.rules.topology.step(square, Offset::unpacked(direction))))
+                    or_none(match heading.ray(square, run, frame) {
+                        Some([down, _]) if down.any() => Some(down.highest()),
+                        Some([_, up]) => up.iter().next(),
+                        None => run.rules.topology.step(square, Offset::unpacked(heading.direction.get(run, frame))),
+                    })
                 })
             }
             F::SquareAt { side, file, rank, level } => {
@@ -202,16 +156,21 @@ impl<B: Bits> Lowerer<'_, B> {
                 })
             }
             F::Slide { piece, direction, over } => {
-                let [piece, direction] = self.scalars([piece, direction]);
+                let piece = self.scalar(piece);
+                let heading = self.heading(direction);
                 let over = self.set(over);
-                let rays = self.rays();
                 region(move |run, frame| {
                     let Some(square) = index(piece.get(run, frame)) else { return B::EMPTY };
-                    let direction = direction.get(run, frame);
                     let over = over.get(run, frame);
-                    let tabled =
-                        if run.body(square) == B::bit(square) { rays.slide(square, direction, over) } else { None };
-                    tabled.unwrap_or_else(|| run.slide(square, Offset::unpacked(direction), over))
+                    match heading.ray(square, run, frame) {
+                        Some([down, up]) if !run.is_block(square) => {
+                            B::span(down & !over, up & !over) & (down | up) & over
+                        }
+                        _ => {
+                            let step = Offset::unpacked(heading.direction.get(run, frame));
+                            run.slide(square, step, over)
+                        }
+                    }
                 })
             }
             &F::Reach { movement, ref squares } => {
@@ -268,7 +227,7 @@ impl<B: Bits> Run<'_, B> {
     fn reach(&mut self, movement: MovementId, squares: B) -> B {
         let ground = self.ground_of_prey();
         let moveset = &self.game.movements[movement.0 as usize];
-        if !moveset.is_simple() {
+        if !moveset.is_simple {
             return squares.iter().fold(B::EMPTY, |all, from| all | self.targets(moveset, from, &ground).all());
         }
         accelerated::<B, _>(

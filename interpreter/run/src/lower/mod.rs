@@ -2,6 +2,7 @@
 
 mod conditions;
 mod functions;
+mod rays;
 mod scalars;
 mod sets;
 mod statements;
@@ -15,12 +16,15 @@ use wazir_model::rules::{Frame, Relation, Rulebook, Scalar};
 
 use crate::context::{Number, Program, Region, Run, Test};
 
+/// On a board of up to so many squares, a function of two of them is worth a table.
+const MAX_TABLED: usize = 100;
+
 struct Lowerer<'g, B> {
     game: &'g Tables<B>,
     rules: &'g Rulebook,
     /// By relation and then by square.
     related: HashMap<Relation, Arc<[B]>>,
-    rays: Option<Arc<functions::Rays<B>>>,
+    rays: Option<Arc<rays::Rays<B>>>,
     /// By function, and then by two squares.
     pair_tables: HashMap<&'static str, Arc<[i32]>>,
 }

@@ -205,8 +205,7 @@ impl<B: Bits> Lowerer<'_, B> {
             Relation::Leaps(leaps)
                 if leaps.len() <= MAX_SHIFTS && leaps.iter().all(|&leap| topology.is_straight(leap)) =>
             {
-                let shift =
-                    |&leap| (topology.matching(|square| topology.step(square, leap).is_some()), topology.delta(leap));
+                let shift = |&leap| (topology.steppers(leap).resized(), topology.delta(leap));
                 Some(leaps.iter().map(shift).filter(|(from, _): &(B, _)| from.any()).collect())
             }
             _ => None,
