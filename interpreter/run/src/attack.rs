@@ -28,6 +28,7 @@ impl<B: Bits> Run<'_, B> {
         royals
     }
 
+    #[inline(never)]
     pub(crate) fn in_check(&mut self, side: Side) -> bool {
         if self.state.ignores_check {
             return false;
@@ -65,6 +66,7 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// The pieces of `side`, `among` some, whose movement could capture on `target`. `disable` rules are not asked.
+    #[inline(never)]
     pub(crate) fn attackers(&mut self, target: usize, side: Side, among: B) -> B {
         let mut attackers = B::EMPTY;
         self.find_attack(target, side, among, &mut |run, step| {

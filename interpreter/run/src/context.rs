@@ -206,7 +206,7 @@ impl<'a, B: Bits> Run<'a, B> {
     }
 
     /// For a condition that is about no step.
-    #[inline]
+    #[inline(never)]
     pub fn holds_now(&mut self, condition: ConditionId) -> bool {
         match &self.code.conditions[condition.0 as usize] {
             Test::Known(value) => *value,
@@ -230,7 +230,7 @@ impl<'a, B: Bits> Run<'a, B> {
     }
 
     /// For a set that is about the piece on a square, and no step.
-    #[inline]
+    #[inline(never)]
     pub fn set_for(&mut self, set: SetId, square: usize) -> B {
         match &self.code.sets[set.0 as usize] {
             Region::Closure(closure) => closure(self, &mut Frame::at(square)),
@@ -255,7 +255,7 @@ impl<'a, B: Bits> Run<'a, B> {
         self.code.blocks[block.0 as usize].run(self, frame)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn of_kinds(&self, kinds: &KindSet) -> B {
         let mut squares = B::EMPTY;
         for word in 0..self.rules.kinds.len().div_ceil(64) {

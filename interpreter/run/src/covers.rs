@@ -1,7 +1,7 @@
 //! Where a component leads from a square. A step changes few squares, so most of the last answers still hold.
 
 use wazir_compile::tables::{Component, Moveset, Shape};
-use wazir_model::board::Bits;
+use wazir_model::board::{Bits, inline_unless_wide};
 
 use crate::processor::accelerated;
 use crate::walk::Ground;
@@ -69,11 +69,17 @@ impl<B: Bits> CoverCache<B> {
     /// The moves of a movement that has no guard.
     #[inline(always)]
     pub fn plain_targets(&mut self, moveset: &Moveset<B>, from: usize, ground: &Ground<B>) -> B {
-        let mut targets = B::EMPTY;
-        for part in &moveset.parts[..moveset.ungated] {
-            targets |= self.covers(&part.component, from, ground.occupied) & ground.landings(part.moves, part.captures);
-        }
-        targets
+        inline_unless_wide::<B, _>(
+            #[inline(always)]
+            || {
+                let mut targets = B::EMPTY;
+                for part in &moveset.parts[..moveset.ungated] {
+                    targets |= self.covers(&part.component, from, ground.occupied)
+                        & ground.landings(part.moves, part.captures);
+                }
+                targets
+            },
+        )
     }
 }
 

@@ -51,6 +51,7 @@ impl<B: Bits> Run<'_, B> {
         self.first_end(|_| true)
     }
 
+    #[inline(never)]
     pub(crate) fn first_end(&mut self, wanted: fn(&End) -> bool) -> Option<(usize, Side)> {
         if !self.may_end_game() && self.has_step() {
             return None;

@@ -47,8 +47,12 @@ impl<'a, B: Bits> Run<'a, B> {
             return;
         }
         let sieve = Sieve::new(movers, request.onto);
-        let context =
-            &mut Context { ground: self.ground(side), safety: Safety::unconcerned(), sieve, onto: request.onto };
+        let context = &mut Context {
+            ground: self.ground_inlined(side),
+            safety: Safety::unconcerned(),
+            sieve,
+            onto: request.onto,
+        };
         self.assess(movers, context.ground.landings(true, true) & request.onto, &mut context.safety);
         if !tables.plan.screens.is_empty() {
             self.set_screens(&tables.plan.screens, &mut context.sieve);

@@ -128,6 +128,7 @@ impl<'a, B: Bits> Run<'a, B> {
     }
 
     /// The first `forbid` or `disable` rule that stops a step.
+    #[inline(never)]
     pub(crate) fn ban_on(&mut self, step: Step) -> Option<&'a Filter> {
         let rules = self.own_rules();
         if rules.forbidden.is_empty() && rules.disabled.is_empty() {
@@ -167,6 +168,7 @@ impl<'a, B: Bits> Run<'a, B> {
         lines.is_calm && (emptied & (lines.exposing | lines.royals)).is_empty() && !lines.fragile.has(step.target())
     }
 
+    #[inline(never)]
     pub(crate) fn is_legal(&mut self, step: Step) -> bool {
         if step.tag() == Tag::EnPassant && step.choice().is_none() && self.is_clear_of_lines(step) {
             return true;
@@ -186,6 +188,7 @@ impl<'a, B: Bits> Run<'a, B> {
     }
 
     /// Visits a move once for each thing that it may promote to, and once as it is if it need not.
+    #[inline(never)]
     pub(crate) fn each_promotion(&mut self, step: Step, visit: &mut dyn FnMut(&mut Self, Step)) {
         let from = step.origin();
         let to = step.target();

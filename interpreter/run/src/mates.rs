@@ -221,7 +221,7 @@ impl<B: Bits> Run<'_, B> {
     fn request_for(&mut self, demands: &Demands<B>) -> Option<Request<B>> {
         let tables = self.tables();
         let rules = self.own_rules();
-        let ground = self.ground(self.turn());
+        let ground = self.ground_inlined(self.turn());
         let has_other_steps = !rules.actions.is_empty() || !rules.gatings.is_empty() || !tables.plan.drops.is_empty();
         if has_other_steps || ground.passed.any() || self.state.head.moves_made > 0 {
             return None;

@@ -54,6 +54,7 @@ impl<B: Bits> Run<'_, B> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn has_step(&mut self) -> bool {
         let mut sink = Sink::probing();
         // `prefer` rules leave some step wherever there is one.
@@ -155,6 +156,7 @@ impl<B: Bits> Run<'_, B> {
         })
     }
 
+    #[inline(never)]
     pub(crate) fn unranked(&mut self, sink: &mut Sink) -> bool {
         if let Some(chance) = self.chance_due() {
             self.instances(chance, sink);

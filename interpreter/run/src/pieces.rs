@@ -96,6 +96,7 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// Takes the piece on `square` off the board, with its state.
+    #[inline(never)]
     pub(crate) fn take_up(&mut self, square: usize) -> Carried {
         let corner = self.state.corner(square);
         let carried = self.copy_of(square);
@@ -140,6 +141,7 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// Puts a piece down in place of whatever is there. It has now moved.
+    #[inline(never)]
     pub(crate) fn set_down(&mut self, carried: &Carried, corner: usize) {
         let footprint = self.footprint(carried.code, corner);
         for covered in footprint.iter() {
@@ -181,6 +183,7 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// Moves the piece on `from` so that this square of it lands on `to`, if all of it fits on the board.
+    #[inline(never)]
     pub(crate) fn relocate(&mut self, from: usize, to: usize) {
         let topology = &self.rules.topology;
         let code = self.state.squares[from];

@@ -97,8 +97,13 @@ struct Stop<B> {
 }
 
 impl<B: Bits> Run<'_, B> {
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn ground(&mut self, side: Side) -> Ground<B> {
+        self.ground_inlined(side)
+    }
+
+    #[inline(always)]
+    pub(crate) fn ground_inlined(&mut self, side: Side) -> Ground<B> {
         let occupied = self.state.occupied;
         let tables = self.game.side(side);
         let enemies = self.state.of_sides(tables.enemies);
@@ -186,6 +191,7 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// Visits every way in which the piece on `from` can follow these paths. One move may come twice.
+    #[inline(never)]
     pub(crate) fn walk(&mut self, paths: &[Path], from: usize, ground: &Ground<B>, visit: &mut dyn FnMut(Arrival<B>)) {
         let code = self.state.squares[from];
         let body = self.body(from);

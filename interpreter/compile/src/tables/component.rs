@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wazir_model::board::{Bits, Offset, Topology};
+use wazir_model::board::{Bits, Offset, Topology, inline_unless_wide};
 use wazir_model::rules::{Guard, Landing, Leg, Length, Path, Rulebook, UNLIMITED};
 
 use super::lines::Lines;
@@ -107,19 +107,22 @@ impl<B: Bits> Component<B> {
     /// Whether it covers `target`, which is within its reach.
     #[inline(always)]
     pub fn hits(&self, from: usize, target: usize, occupied: B) -> bool {
-        match &self.shape {
-            Shape::Leap => true,
-            Shape::Slide(lines) => (lines.between(from, target) & occupied).is_empty(),
-            Shape::Hop { lines, hurdles, runs_on } => {
-                let between = lines.between(from, target);
-                let last = || if target > from { between.highest() } else { between.lowest() };
-                (between & occupied).count() as usize == *hurdles && (*runs_on || occupied.has(last()))
-            }
-            Shape::Routes(routes) => {
-                routes.leading_to(from, target, self.reach[from]).iter().any(|pattern| pattern.fits(occupied))
-            }
-            Shape::Walk(_) => false,
-        }
+        inline_unless_wide::<B, _>(
+            #[inline(always)]
+            || match &self.shape {
+                Shape::Leap => true,
+                Shape::Slide(lines) => (lines.between(from, target) & occupied).is_empty(),
+                Shape::Hop { lines, hurdles, runs_on } => {
+                    let between = lines.between(from, target);
+                    let last = || if target > from { between.highest() } else { between.lowest() };
+                    (between & occupied).count() as usize == *hurdles && (*runs_on || occupied.has(last()))
+                }
+                Shape::Routes(routes) => {
+                    routes.leading_to(from, target, self.reach[from]).iter().any(|pattern| pattern.fits(occupied))
+                }
+                Shape::Walk(_) => false,
+            },
+        )
     }
 
     /// Those of some squares from which it covers `target`.
@@ -142,15 +145,18 @@ impl<B: Bits> Component<B> {
     /// The squares whose contents can decide whether it covers `target`.
     #[inline(always)]
     pub fn depends_on(&self, from: usize, target: usize) -> B {
-        match &self.shape {
-            Shape::Leap => B::EMPTY,
-            Shape::Slide(lines) | Shape::Hop { lines, .. } => lines.between(from, target),
-            Shape::Routes(routes) => routes
-                .leading_to(from, target, self.reach[from])
-                .iter()
-                .fold(B::EMPTY, |passed, pattern| passed | pattern.passes),
-            Shape::Walk(_) => self.reach[from],
-        }
+        inline_unless_wide::<B, _>(
+            #[inline(always)]
+            || match &self.shape {
+                Shape::Leap => B::EMPTY,
+                Shape::Slide(lines) | Shape::Hop { lines, .. } => lines.between(from, target),
+                Shape::Routes(routes) => routes
+                    .leading_to(from, target, self.reach[from])
+                    .iter()
+                    .fold(B::EMPTY, |passed, pattern| passed | pattern.passes),
+                Shape::Walk(_) => self.reach[from],
+            },
+        )
     }
 
     /// Visits each way in which it could cover `target`. False, with nothing visited, for a shape with no such list.
@@ -292,7 +298,7 @@ pub(crate) fn touched<B: Bits>(paths: &[Path], rules: &Rulebook) -> Vec<B> {
                     if (front & steppers).is_empty() || leg.length == Length::Home {
                         break;
                     }
-                    front = match topology.is_straight(leg.step) {
+                    front = match topology.is_straight(leg.step) && front.without_lowest().any() {
                         true => (front & steppers).shifted(topology.delta(leg.step)),
                         false => B::of(front.iter().filter_map(|square| topology.step(square, leg.step))),
                     };

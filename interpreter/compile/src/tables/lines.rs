@@ -1,7 +1,7 @@
 //! Rays for riders and hoppers. Indices rise or fall steadily along a ray, so the first piece on it is
 //! the lowest or the highest bit of a set.
 
-use wazir_model::board::Bits;
+use wazir_model::board::{Bits, inline_unless_wide};
 
 /// For each square and line, the ray toward lower indices and the ray toward higher ones.
 pub struct Lines<B> {
@@ -70,16 +70,19 @@ impl<B: Bits> Lines<B> {
 
     #[inline(always)]
     pub fn slide(&self, from: usize, occupied: B) -> B {
-        match self.only_cross() {
-            Some(only) => only.slide(from, occupied),
-            None => {
-                let mut covered = B::EMPTY;
-                for cross in &self.crosses {
-                    covered |= cross.slide(from, occupied);
+        inline_unless_wide::<B, _>(
+            #[inline(always)]
+            || match self.only_cross() {
+                Some(only) => only.slide(from, occupied),
+                None => {
+                    let mut covered = B::EMPTY;
+                    for cross in &self.crosses {
+                        covered |= cross.slide(from, occupied);
+                    }
+                    covered
                 }
-                covered
-            }
-        }
+            },
+        )
     }
 
     /// Where a hop over one piece lands, and the squares that it looks at.
@@ -119,14 +122,19 @@ impl<B: Bits> Lines<B> {
     /// The squares of a line that lie strictly between two of its squares.
     #[inline(always)]
     pub fn between(&self, from: usize, to: usize) -> B {
-        let half = usize::from(to > from);
-        let mut ray = B::EMPTY;
-        let end = B::bit(to);
-        for cross in &self.crosses {
-            for line in &cross.rays[from] {
-                ray |= if (line[half] & end).any() { line[half] } else { B::EMPTY };
-            }
-        }
-        ray & B::inside(from, to)
+        inline_unless_wide::<B, _>(
+            #[inline(always)]
+            || {
+                let half = usize::from(to > from);
+                let mut ray = B::EMPTY;
+                let end = B::bit(to);
+                for cross in &self.crosses {
+                    for line in &cross.rays[from] {
+                        ray |= if (line[half] & end).any() { line[half] } else { B::EMPTY };
+                    }
+                }
+                ray & B::inside(from, to)
+            },
+        )
     }
 }

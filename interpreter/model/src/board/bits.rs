@@ -105,6 +105,16 @@ pub trait Bits:
     }
 }
 
+/// Runs a short task in line. On the widest sets, a call costs little beside it, and a copy of its code much.
+#[inline(always)]
+pub fn inline_unless_wide<B: Bits, T>(task: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn called<T>(task: impl FnOnce() -> T) -> T {
+        task()
+    }
+    if const { B::WORDS == Squares::WORDS } { called(task) } else { task() }
+}
+
 pub struct Members<B> {
     set: B,
     /// What is left of the word at this place.

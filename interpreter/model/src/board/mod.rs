@@ -12,7 +12,7 @@ mod square;
 mod topology;
 mod turning;
 
-pub use bits::{Bits, Squares, Squares256, Wide};
+pub use bits::{Bits, Squares, Squares256, Wide, inline_unless_wide};
 pub use by_kind::{ByKind, Groups, Kinds};
 pub use names::Labels;
 pub use offset::{Bearing, Lattice, Offset, gcd};

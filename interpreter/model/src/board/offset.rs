@@ -188,15 +188,20 @@ impl Lattice {
     /// A leap of so many cells each way, in all its turns and reflections, on a stack of levels.
     pub fn reflections(self, leap: [i32; 3]) -> Vec<Offset> {
         let mut steps = Vec::new();
-        for [one, other, levels] in
-            [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]].map(|order| order.map(|part| leap[part]))
-        {
+        let orders = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
+        let orders = orders.map(|order| order.map(|part| leap[part]));
+        for (place, &[one, other, levels]) in orders.iter().enumerate() {
+            if orders[..place].contains(&orders[place]) {
+                continue;
+            }
             let flat = match self {
                 Lattice::Squares => Offset::new(one, other),
                 Lattice::Hexagons => Offset::new(one, one + other),
             };
             for turns in 0..self.turns() {
-                steps.extend([levels, -levels].map(|levels| Offset { levels, ..self.turned(flat, turns) }));
+                let turned = self.turned(flat, turns);
+                steps.push(Offset { levels, ..turned });
+                steps.extend((levels != 0).then_some(Offset { levels: -levels, ..turned }));
             }
         }
         steps.sort_unstable();

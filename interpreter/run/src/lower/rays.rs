@@ -23,20 +23,20 @@ impl<B: Bits> Rays<B> {
     fn new(topology: &Topology) -> Self {
         let size = topology.size();
         let mut starts = [u16::MAX; Offset::UNITS];
+        let mut starts_by_pair = vec![u16::MAX; if size <= MAX_TABLED { size * size } else { 0 }];
         let mut rays = Vec::new();
         for step in topology.neighbours().into_iter().filter(|&step| topology.is_straight(step)) {
-            if let Some(unit) = Offset::unit_index(step.packed()) {
-                starts[unit] = rays.len() as u16;
-                let halves = |from| [B::below(from), B::above(from)].map(|half| half & B::of(topology.ray(from, step)));
-                rays.extend((0..size).map(halves));
+            let Some(unit) = Offset::unit_index(step.packed()) else { continue };
+            starts[unit] = rays.len() as u16;
+            for from in 0..size {
+                let ray = B::of(topology.ray(from, step));
+                rays.push([B::below(from) & ray, B::above(from) & ray]);
+                if !starts_by_pair.is_empty() {
+                    ray.iter().for_each(|to| starts_by_pair[from * size + to] = starts[unit]);
+                }
             }
         }
-        let start = |pair: usize| {
-            let unit = Offset::unit_index(topology.offset(pair / size, pair % size).reduced().packed());
-            unit.map_or(u16::MAX, |unit| starts[unit])
-        };
-        let pairs = 0..if size <= MAX_TABLED { size * size } else { 0 };
-        Rays { size, starts, starts_by_pair: pairs.map(start).collect(), rays }
+        Rays { size, starts, starts_by_pair, rays }
     }
 }
 
