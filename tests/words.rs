@@ -205,6 +205,12 @@ fn random_rules_files_are_put_into_words_and_their_steps_told() {
 }
 
 #[test]
+fn a_zone_on_the_far_side_is_not_called_one_s_own() {
+    let sheet = text(&Sheet::of(&game("shogi", "")));
+    assert!(sheet.contains("in the far camp") && !sheet.contains("your camp"), "{sheet}");
+}
+
+#[test]
 fn a_variant_leads_with_what_differs() {
     let sheet = Sheet::of(&game("losalamos", ""));
     assert_eq!(sheet.sections[0].heading, "How it differs from Chess");

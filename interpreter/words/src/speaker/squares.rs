@@ -53,7 +53,16 @@ impl Speaker<'_> {
             let side = seats.starting_with(self.you).find(|&side| of(side) == squares)?;
             let name = zone_name(&term.name);
             let is_shared = seats.sides().all(|side| of(side) == squares);
-            Some(if is_shared { format!("the {name}") } else { owned(&self.side(side), &name) })
+            // "Your camp" would be taken for the one at home.
+            let topology = &self.book.topology;
+            let middle = (topology.extent(side)[Axis::Rank as usize] + 1) / 2;
+            let is_far = squares.iter().all(|square| topology.rank(side, square) > middle);
+            Some(match (is_shared, is_far) {
+                (true, _) => format!("the {name}"),
+                (false, true) if side == self.you => format!("the far {name}"),
+                (false, true) => owned(&self.side(side), &format!("far {name}")),
+                (false, false) => owned(&self.side(side), &name),
+            })
         })
     }
 
