@@ -30,15 +30,16 @@ pub fn play_and_compare(game: &Game, seed: u64, length: usize, context: &str) {
         let (fen, hash, steps) = (position.fen(), position.hash(), position.steps());
         let place = format!("at {fen} of\n{context}");
         assert_eq!(fen, reference.fen(), "the evaluators differ {place}");
-        assert_eq!(position.outcome(), reference.outcome(), "{place}");
         // The reference would take minutes over a piece with thousands of chains of captures.
+        let is_overworked = |it: &Position| it.fault().is_some_and(|fault| fault.code() == "too-much-work");
         if steps.len() > MOST_STEPS {
             break;
         }
-        let plain = reference.steps();
-        if reference.fault().is_some_and(|fault| fault.code() == "too-much-work") {
+        let (outcome, plain) = (reference.outcome(), reference.steps());
+        if is_overworked(&reference) {
             break;
         }
+        assert_eq!(position.outcome(), outcome, "{place}");
         let written = texts(&mut position, &steps);
         assert_eq!(written, texts(&mut reference, &plain), "the generators differ {place}");
         assert_eq!(position.hash(), hash, "listing steps changed the state {place}");
@@ -268,7 +269,7 @@ fn random_table(random: &mut Random) -> String {
     format!("{board}sides {}\n{teams}setup \"{setup}\"\n{rules}{own_rules}\n", sides.join(", "))
 }
 
-fn compiled(files: u64, write: impl Fn(&mut Random) -> String) -> Vec<(u64, String, Game)> {
+pub fn compiled(files: u64, write: impl Fn(&mut Random) -> String) -> Vec<(u64, String, Game)> {
     let files = std::env::var("WAZIR_RANDOM_FILES").map_or(files, |count| count.parse().unwrap());
     // Some random movements cancel out, and are rightly refused.
     let compiled = |seed| {
@@ -276,6 +277,9 @@ fn compiled(files: u64, write: impl Fn(&mut Random) -> String) -> Vec<(u64, Stri
         let game = Rules::read("random.rules", &text, &NoFiles).compile(&Settings::new()).ok()?;
         Some((seed, text, game))
     };
+    if let Ok(seeds) = std::env::var("WAZIR_RANDOM_SEEDS") {
+        return seeds.split(',').filter_map(|seed| compiled(seed.trim().parse().unwrap())).collect();
+    }
     let games: Vec<_> = (0..files).filter_map(compiled).collect();
     assert!(games.len() as u64 > files * 2 / 3, "only {} of {files} files compiled", games.len());
     games
@@ -288,18 +292,40 @@ pub fn random_games(files: u64, more: &str) -> Vec<(u64, String, Game)> {
 
 #[test]
 fn random_rules_files() {
-    for (seed, text, game) in random_games(200, "") {
-        play_and_compare(&game, seed, 30, &text);
-    }
+    compare_all(&random_games(200, ""));
 }
 
 #[test]
 fn random_boards_seats_and_chance() {
-    // Every failing file is named, since each run is of many.
-    let games = compiled(120, random_table);
+    compare_all(&compiled(120, random_table));
+}
+
+/// Every failing file is named, since each run is of many.
+fn compare_all(games: &[(u64, String, Game)]) {
     let fails = |(seed, text, game): &&(u64, String, Game)| {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play_and_compare(game, *seed, 30, text))).is_err()
     };
     let failed: Vec<_> = games.iter().filter(fails).map(|(seed, ..)| seed).collect();
     assert!(failed.is_empty(), "the seeds {failed:?} fail");
+}
+
+#[test]
+fn a_right_to_take_en_passant_goes_with_the_last_piece_that_had_it() {
+    let rules = "game \"X\" extends chess\ncapture adjacent(to) & Pawn by Pawn\naction wait after move at most 1 {}";
+    let game = game(rules, "");
+    let mut position = game.position("4k3/8/8/8/3p4/8/4P3/4K3 w").unwrap();
+    let step = position.steps().into_iter().find(|&step| position.write(step) == "e2e4").unwrap();
+    position.play(step);
+    assert_eq!(position.board(), "4k3/8/8/8/4P3/8/8/4K3");
+    assert_eq!(game.position(&position.fen()).unwrap().hash(), position.hash());
+}
+
+#[test]
+fn a_check_that_a_trigger_gives_is_forbidden_like_any_other() {
+    let rules = "game \"X\" extends chess\non capture { put Knight on f7 }\n\
+                 forbid move if after { in_check(enemy) }";
+    let mut position = game(rules, "").position("7k/8/8/8/8/p7/8/R3K3 w").unwrap();
+    let steps = position.steps();
+    let written = texts(&mut position, &steps);
+    assert!(written.contains(&"a1a2".to_owned()) && !written.contains(&"a1a3".to_owned()), "{written:?}");
 }

@@ -4,7 +4,7 @@ use wazir_core::layers::HasMachine;
 use wazir_core::{Position, Random, Side, Step};
 use wazir_solver::{Limits, Problem};
 
-use crate::properties::random_games;
+use crate::properties::{compiled, play_and_compare, random_games};
 
 /// A problem for which the plain search must make more steps is left out.
 const MOST_STEPS: usize = 2500;
@@ -15,6 +15,39 @@ const ENDS: [&str; 4] = [
     "lose when checkmated\n",
     "lose when checkmated\nwin when any(own Royal & last_rank & edge & dark)\nlose when none(own - Royal)\n",
     "lose when no_moves\nwin when quiet_turns % 4 == 3 and in_check(enemy)\non capture { progress }\n",
+];
+
+/// Pieces whose attacks turn on hurdles, bends and distance.
+const FAIRIES: [&str; 9] = [
+    "grasshopper",
+    "equihopper",
+    "quiet(rook) + capture(hopper(rook, beyond: any))",
+    "hopper(queen, hurdles: 2)",
+    "mao",
+    "nightrider",
+    "rider(king, 2..any)",
+    "quiet(wazir) + rifle(bishop)",
+    "capture(queen) then quiet(wazir)",
+];
+
+/// Rules that bear on what a mate is, or on where a king can flee.
+const CONDITIONS: [&str; 16] = [
+    "",
+    "use checkless",
+    "use circe\nforbid move if after { in_check(enemy) }",
+    "use circe",
+    "use anticirce",
+    "use andernach",
+    "use madrasi",
+    "use maximummer",
+    "use patrol",
+    "lose when in_check(own)",
+    "forbid move by King if to in dark",
+    "forbid move if to.file - from.file == 1",
+    "on turn end { require none(own King in edge & light) }",
+    "on move by King { require to not in dark }",
+    "capture to + direction(from, to) by Rook",
+    "disable capture by Fairy if victim in light",
 ];
 
 /// Each with its sort and its number of turns.
@@ -168,31 +201,67 @@ fn near_the_end(mut position: Position, random: &mut Random) -> Position {
     position
 }
 
+/// Holds the solver to the plain search in each stipulation that is short enough, and counts those with a solution.
+fn compare(mut position: Position, seed: u64, text: &str, solved: &mut [usize; STIPULATIONS.len()]) {
+    let fen = position.fen();
+    let width = position.perft(1).max(position.perft(2).isqrt());
+    for (index, (stipulation, sort, turns)) in STIPULATIONS.into_iter().enumerate() {
+        if width.saturating_pow(turns.into()) > MOST_STEPS as u64 {
+            continue;
+        }
+        let is_stalemate = stipulation.contains('=');
+        let mut plain = Plain { first: position.turn(), position: position.clone(), is_stalemate, steps_made: 0 };
+        let expected = plain.solutions(sort, turns);
+        if plain.steps_made > MOST_STEPS {
+            continue;
+        }
+        let limits = Limits { threads: 1 + seed as usize % 2, megabytes: 2, ..Limits::default() };
+        let found = Problem::new(position.clone(), stipulation.parse().unwrap()).unwrap().solve(limits).unwrap();
+        assert_eq!(found.solutions(), expected, "{stipulation} at {fen} of\n{text}");
+        assert_eq!(found.report().unwrap().incomplete, None);
+        solved[index] += usize::from(!expected.is_empty());
+    }
+}
+
 #[test]
 fn the_solver_agrees_with_a_plain_search() {
     let mut solved = [0; STIPULATIONS.len()];
     let games = ENDS.into_iter().flat_map(|ends| random_games(70, ends));
     // On a larger board random play seldom comes to an end.
     for (seed, text, game) in games.filter(|(.., game)| game.size().0 <= 8) {
-        let mut position = near_the_end(game.start(), &mut Random::new(seed));
-        let fen = position.fen();
-        let width = position.perft(1).max(position.perft(2).isqrt());
-        for (index, (stipulation, sort, turns)) in STIPULATIONS.into_iter().enumerate() {
-            if width.saturating_pow(turns.into()) > MOST_STEPS as u64 {
-                continue;
-            }
-            let is_stalemate = stipulation.contains('=');
-            let mut plain = Plain { first: position.turn(), position: position.clone(), is_stalemate, steps_made: 0 };
-            let expected = plain.solutions(sort, turns);
-            if plain.steps_made > MOST_STEPS {
-                continue;
-            }
-            let limits = Limits { threads: 1 + seed as usize % 2, megabytes: 2, ..Limits::default() };
-            let found = Problem::new(position.clone(), stipulation.parse().unwrap()).unwrap().solve(limits).unwrap();
-            assert_eq!(found.solutions(), expected, "{stipulation} at {fen} of\n{text}");
-            assert_eq!(found.report().unwrap().incomplete, None);
-            solved[index] += usize::from(!expected.is_empty());
-        }
+        compare(near_the_end(game.start(), &mut Random::new(seed)), seed, &text, &mut solved);
     }
     assert!(solved.iter().all(|&count| count > 0), "some stipulation never had a solution: {solved:?}");
+}
+
+/// A few pieces on a small board, where most moves touch a king or its flights.
+fn crowded_kings(random: &mut Random) -> String {
+    let mut squares: Vec<_> = (1..=5).flat_map(|rank| ('a'..='e').map(move |file| format!("{file}{rank}"))).collect();
+    let mut setup = String::new();
+    for side in ["white", "black"] {
+        setup += side;
+        for letter in ["K", "F", "F", "Q", "R", "N"] {
+            if letter == "K" || random.below(2) == 0 {
+                setup += &format!(" {letter}{} ", squares.swap_remove(random.below(squares.len())));
+            }
+        }
+    }
+    let [fairy, condition] = [&FAIRIES[..], &CONDITIONS].map(|choices| choices[random.below(choices.len())]);
+    format!(
+        "game \"Few\" extends chess\nwithout castling, insufficient_material, threefold_repetition\nboard 5x5\n\
+         piece Fairy F = {fairy}\nsetup \"{setup}\"\n{condition}\n"
+    )
+}
+
+#[test]
+fn no_mate_is_missed_among_fairy_pieces_and_conditions() {
+    let mut solved = [0; STIPULATIONS.len()];
+    for (seed, text, game) in compiled(400, crowded_kings) {
+        play_and_compare(&game, seed, 6, &text);
+        let mut position = game.start();
+        if !position.in_check(Side::Black) {
+            compare(position, seed, &text, &mut solved);
+        }
+    }
+    assert!(solved.iter().sum::<usize>() > 100, "too few problems had a solution: {solved:?}");
 }

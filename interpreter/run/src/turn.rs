@@ -45,6 +45,10 @@ impl<B: Bits> Run<'_, B> {
     #[inline(never)]
     fn finish_step(&mut self, step: Step) {
         self.follow_up(step);
+        if self.state.head.begun {
+            // The step may have captured all who could have taken its piece.
+            self.weigh_passers();
+        }
         if self.game.ends.has_dropouts {
             self.settle_dropouts();
         }

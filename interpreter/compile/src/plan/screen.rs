@@ -163,12 +163,16 @@ impl Planner<'_> {
     /// Whether every attack on a royal piece of `checked` that a move of `side` makes is a check.
     fn are_checks_plain(&self, side: Side, checked: Side) -> bool {
         let rules = self.rules;
-        let own = rules.side(side);
         rules.seats.enemies(side).has(checked)
-            && own.disabled.is_empty()
-            && own.strikes.is_empty()
+            && rules.side(side).disabled.is_empty()
             && rules.side(checked).royals.iter().all(|royal| rules[royal.condition].is_true())
-            && own.triggers.iter().all(|it| !it.instead && !Writes::of(&rules[it.body]).changes_board())
+    }
+
+    /// Whether a side's plain move changes nothing on the board but its two squares.
+    fn moves_only_the_mover(&self, side: Side) -> bool {
+        let own = self.rules.side(side);
+        let mut triggers = own.triggers.iter().filter(|it| it.filter.steps.event.is_step());
+        own.strikes.is_empty() && triggers.all(|it| !it.instead && !Writes::of(&self.rules[it.body]).changes_board())
     }
 
     fn terms_of(&self, side: Side, steps: &Steps, mut parts: Vec<Condition>, sort: &Sort) -> Vec<Term> {
@@ -179,7 +183,12 @@ impl Planner<'_> {
             let onto = promotions.fold(Squares::EMPTY, |all, rule| all | self.rules.allowed_by_fixed(&[rule.onto]));
             given = Term { from: vec![self.promoters(side)], to: vec![onto.into()], ..Term::unknown() };
         }
-        self.terms(&Condition::And(parts), sort).iter().map(|term| term.and(&given).trimmed()).collect()
+        let mut terms = self.terms(&Condition::And(parts), sort);
+        if !self.moves_only_the_mover(side) {
+            // Then any move may give check, wherever it goes.
+            terms.iter_mut().for_each(|term| term.is_partial |= term.checks.take().is_some());
+        }
+        terms.iter().map(|term| term.and(&given).trimmed()).collect()
     }
 
     /// The pieces that some move might promote now.
