@@ -77,8 +77,9 @@ impl<B: Bits> Run<'_, B> {
     #[inline(always)]
     fn offer_all(&mut self, level: &Level, squares: B, step: Step, listing: &mut Listing<B>) {
         let proven = match listing.plan.proof {
+            _ if squares.is_empty() => return,
             Proof::Always => squares,
-            Proof::Squares(proven) if squares.any() => {
+            Proof::Squares(proven) => {
                 listing.frame.sets[CANDIDATES] = squares;
                 self.set(proven, &mut listing.frame)
             }

@@ -10,7 +10,7 @@ impl<B: Bits> Run<'_, B> {
     /// Whether a piece that covers several squares stands on this one.
     #[inline(always)]
     pub(crate) fn is_block(&self, square: usize) -> bool {
-        self.game.has_blocks && self.state.of_kinds(&self.game.block_kinds).has(square)
+        self.state.by_kind[self.game.blocks].has(square)
     }
 
     /// The squares that the piece on `square` covers.
@@ -33,7 +33,7 @@ impl<B: Bits> Run<'_, B> {
 
     #[inline(never)]
     fn corners_of_blocks(&self, squares: B) -> B {
-        let mut blocks = squares & self.state.of_kinds(&self.game.block_kinds);
+        let mut blocks = squares & self.state.by_kind[self.game.blocks];
         let mut corners = squares ^ blocks;
         while blocks.any() {
             corners |= B::bit(self.state.corner(blocks.lowest()));

@@ -1,7 +1,6 @@
 //! A component is a group of paths that one sort of table can answer. Moves and attacks both read it,
 //! so the two cannot drift apart.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use wazir_model::board::{Bits, Offset, Topology, inline_unless_wide};
@@ -9,6 +8,7 @@ use wazir_model::rules::{Guard, Landing, Leg, Length, Path, Rulebook, UNLIMITED}
 
 use super::lines::Lines;
 use super::routes::Routes;
+use super::touched::touched;
 
 pub struct Component<B> {
     pub shape: Shape<B>,
@@ -275,38 +275,4 @@ impl<B: Bits> Component<B> {
 /// The squares that the fixed ones among `guards` allow.
 pub(crate) fn fixed<B: Bits>(guards: &[Guard], rules: &Rulebook) -> B {
     rules.allowed_by_fixed(guards).resized()
-}
-
-/// By square: all that the paths could pass or land on, in any position.
-pub(crate) fn touched<B: Bits>(paths: &[Path], rules: &Rulebook) -> Vec<B> {
-    let topology = &rules.topology;
-    let mut can_step: HashMap<Offset, B> = HashMap::new();
-    let mut touched = vec![B::EMPTY; topology.size()];
-    for path in paths {
-        for leg in &path.legs {
-            can_step.entry(leg.step).or_insert_with(|| topology.steppers(leg.step).resized::<B>());
-        }
-        let steppers: Vec<_> = path.legs.iter().map(|leg| can_step[&leg.step]).collect();
-        for from in fixed::<B>(&path.origins, rules).iter() {
-            let mut ends = B::bit(from);
-            for (leg, &steppers) in path.legs.iter().zip(&steppers) {
-                let (least, most) =
-                    if let Length::Between(least, most) = leg.length { (least, most) } else { (1, UNLIMITED) };
-                let mut front =
-                    std::mem::replace(&mut ends, if leg.length == Length::Home { B::bit(from) } else { B::EMPTY });
-                for distance in 1..=most {
-                    if (front & steppers).is_empty() || leg.length == Length::Home {
-                        break;
-                    }
-                    front = match topology.is_straight(leg.step) && front.without_lowest().any() {
-                        true => (front & steppers).shifted(topology.delta(leg.step)),
-                        false => B::of(front.iter().filter_map(|square| topology.step(square, leg.step))),
-                    };
-                    touched[from] |= front;
-                    ends |= if distance >= least { front } else { B::EMPTY };
-                }
-            }
-        }
-    }
-    touched
 }

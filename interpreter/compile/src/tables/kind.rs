@@ -5,8 +5,9 @@ use std::sync::Arc;
 use wazir_model::board::{Bits, KindSet, Side};
 use wazir_model::rules::{Leg, Length, Path, Promotion, Rulebook, SetId};
 
-use super::component::{Component, Shape, fixed, touched};
+use super::component::{Component, Shape, fixed};
 use super::moveset::{Components, Moveset, Part};
+use super::touched::touched;
 use crate::plan::TurnPlan;
 
 pub struct KindTables<B> {

@@ -7,6 +7,7 @@ mod lines;
 mod moveset;
 mod routes;
 mod threat;
+mod touched;
 
 use std::sync::Arc;
 
@@ -34,7 +35,8 @@ pub struct Tables<B> {
     /// By kind, for one that covers several squares: what it covers from each corner, or nothing.
     pub footprints: Vec<Vec<B>>,
     pub has_blocks: bool,
-    pub block_kinds: Kinds,
+    /// The place in `by_kind` of the pieces that cover several squares.
+    pub blocks: usize,
     /// For an empty board. The lists of kinds in the threats and the batches may name its groups.
     pub by_kind: ByKind<B>,
     pub movements: Vec<Moveset<B>>,
@@ -86,6 +88,7 @@ impl<B: Bits> Tables<B> {
         let piece_rows = rows_of(&rules, |variable| variable.holder == Holder::Piece);
         let movements = rules.movements.iter().map(|paths| components.moveset(paths, false)).collect();
         let mut groups = Groups::new(rules.kinds.len());
+        let blocks = groups.place_of((0..rules.kinds.len()).filter(|&kind| rules.kinds[kind].is_block()).collect());
         let of_side = |(side, plan)| {
             let mut tables = SideTables::new(side, plan, &rules, &mut components);
             tables.batches.tabled.iter_mut().for_each(|batch| groups.shorten(&mut batch.kinds));
@@ -109,7 +112,7 @@ impl<B: Bits> Tables<B> {
             adjacent: components.adjacent.clone(),
             footprints: footprints.collect(),
             has_blocks: rules.has_blocks(),
-            block_kinds: (0..rules.kinds.len()).filter(|&kind| rules.kinds[kind].is_block()).collect(),
+            blocks,
             by_kind: ByKind::new(&groups),
             movements,
             sides: std::array::from_fn(|index| Arc::clone(&sides[index.min(sides.len() - 1)])),

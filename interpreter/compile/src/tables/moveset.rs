@@ -6,7 +6,8 @@ use std::sync::Arc;
 use wazir_model::board::Bits;
 use wazir_model::rules::{Bend, Guard, Landing, Length, Path, Reads, Relation, Rulebook, normalised};
 
-use super::component::{Class, Component, touched};
+use super::component::{Class, Component};
+use super::touched::touched;
 
 pub struct Moveset<B> {
     /// Those with no gate come first.

@@ -27,21 +27,28 @@ impl Groups {
         Groups { kind_count, ..Groups::default() }
     }
 
-    /// Puts a group in the place of a list that is long.
+    /// Puts a group in the place of a list that is long, while there is room.
     pub fn shorten(&mut self, kinds: &mut Kinds) {
-        let place = self.lists.iter().position(|list| list == kinds).unwrap_or(self.lists.len());
-        let group = self.kind_count + place;
-        if kinds.rest.is_empty() || place == MAX_GROUPS || group == usize::from(NO_KIND) {
-            return;
+        let room = MAX_GROUPS.min(usize::from(NO_KIND) - self.kind_count);
+        if !kinds.rest.is_empty() && (self.lists.len() < room || self.lists.contains(kinds)) {
+            *kinds = Kinds::from_iter([self.place_of(kinds.clone())]);
         }
-        let list = std::mem::replace(kinds, Kinds::from_iter([group]));
+    }
+
+    /// The one set that holds these kinds' pieces. There is always room for the first group.
+    pub fn place_of(&mut self, kinds: Kinds) -> usize {
+        if let [only, NO_KIND] = kinds.pair {
+            return only.into();
+        }
+        let place = self.lists.iter().position(|list| *list == kinds).unwrap_or(self.lists.len());
         if place == self.lists.len() {
             self.memberships.resize(self.kind_count, Vec::new());
-            for &kind in list.pair.iter().chain(list.rest.as_flattened()).filter(|&&kind| kind != NO_KIND) {
-                self.memberships[usize::from(kind)].push(group as u16);
+            for &kind in kinds.pair.iter().chain(kinds.rest.as_flattened()).filter(|&&kind| kind != NO_KIND) {
+                self.memberships[usize::from(kind)].push((self.kind_count + place) as u16);
             }
-            self.lists.push(list);
+            self.lists.push(kinds);
         }
+        self.kind_count + place
     }
 }
 

@@ -98,7 +98,7 @@ impl Topology {
     pub fn extent(&self, side: Side) -> [i32; 3] {
         let counts = |&square: &usize| self.shape.lattice == Lattice::Squares || self.squares.has(square);
         let lines = (0..self.size()).filter(counts).map(|square| self.frames[side.index()].lines[square]);
-        [0, 1, 2].map(|axis| lines.clone().map(|it| it[axis].into()).max().unwrap_or(0))
+        lines.fold([0; 3], |most, lines| [0, 1, 2].map(|axis| most[axis].max(lines[axis].into())))
     }
 
     /// The square with this file, rank and level for a side.

@@ -152,6 +152,15 @@ impl<B: Bits> Lowerer<'_, B> {
             *flipped = (*flipped ^ *own_flip) & start ^ flip;
             return factors.remove(0).0;
         }
+        let factors = match <[_; 2]>::try_from(factors) {
+            Err(factors) => factors,
+            Ok([(one, one_flip), (other, other_flip)]) => {
+                return region(move |run, frame| match start & (one.get(run, frame) ^ one_flip) {
+                    squares if squares.is_empty() => flip,
+                    squares => squares & (other.get(run, frame) ^ other_flip) ^ flip,
+                });
+            }
+        };
         region(move |run, frame| {
             let mut squares = start;
             for (factor, flip) in &factors {
