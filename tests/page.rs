@@ -10,7 +10,7 @@ use wazir_services::table::{Desk, Watch};
 
 use crate::support::Folder;
 
-struct Page {
+pub struct Page {
     desk: Desk,
     view: Value,
 }
@@ -25,7 +25,7 @@ impl Page {
         page
     }
 
-    fn shipped(game: &str, rest: Value) -> Page {
+    pub fn shipped(game: &str, rest: Value) -> Page {
         Page::start(json!({ "shipped": game }), rest)
     }
 
@@ -48,7 +48,7 @@ impl Page {
         steps.split(' ').for_each(|step| _ = self.act(json!({ "is": "play", "step": step })));
     }
 
-    fn open(&mut self, name: &str, text: &str) -> Result<Value, String> {
+    pub fn open(&mut self, name: &str, text: &str) -> Result<Value, String> {
         self.ask(json!({ "ask": "open", "name": name, "text": text }))
     }
 
