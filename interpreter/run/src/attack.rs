@@ -132,6 +132,19 @@ impl<B: Bits> Run<'_, B> {
             && threat.guards.hurdles.is_none_or(|hurdles| (hopped(self) & self.set_for(hurdles, from)).any())
     }
 
+    /// Those of some pieces that a threat's guards let take on a square.
+    #[inline]
+    pub(crate) fn able_to_take(&mut self, threat: &Threat<B>, pieces: B, royal: usize) -> B {
+        match threat.guards.are_personal {
+            _ if pieces.is_empty() => pieces,
+            true => B::of(pieces.iter().filter(|&from| self.is_allowed(threat, from, royal))),
+            false if self.allowed(threat.guards.targets, royal).has(royal) => {
+                pieces & self.allowed(threat.guards.origins, royal)
+            }
+            false => B::EMPTY,
+        }
+    }
+
     /// The walked moves that capture on `target`. One with several victims stands as if it had only this one.
     pub(crate) fn walked_captures(
         &mut self,

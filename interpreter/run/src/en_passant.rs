@@ -15,14 +15,14 @@ impl<B: Bits> Run<'_, B> {
     #[inline(always)]
     pub(crate) fn passed_squares(&mut self, kind: &KindTables<B>, from: usize, to: usize) -> B {
         match &kind.passing {
-            Some(passing) if passing.reach[from][1].has(to) => self.trail(passing, from, to),
+            Some(passing) if passing.ends[from].has(to) => self.trail(passing, from, to),
             _ => B::EMPTY,
         }
     }
 
     #[inline(never)]
     fn trail(&mut self, passing: &Passing<B>, from: usize, to: usize) -> B {
-        let over = passing.reach[from][0] & if passing.is_straight { B::inside(from, to) } else { !B::bit(to) };
+        let over = passing.ways[from] & if passing.is_straight { B::inside(from, to) } else { !B::bit(to) };
         if !self.is_watched(over, self.turn()) {
             return B::EMPTY;
         }

@@ -25,6 +25,7 @@ mod variables;
 mod attack;
 mod covers;
 mod en_passant;
+mod flights;
 mod safety;
 mod sightlines;
 mod walk;

@@ -25,6 +25,7 @@ mod report;
 mod search;
 mod stipulation;
 mod table;
+mod task;
 mod variations;
 mod writing;
 

@@ -3,8 +3,9 @@
 use wazir_core::{Side, Step};
 
 use crate::limits::{Halt, Incomplete, MOST_SOLUTIONS};
-use crate::search::{Answer, Search, Task};
+use crate::search::{Answer, Search};
 use crate::stipulation::Play;
+use crate::task::Task;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Link {

@@ -11,8 +11,9 @@ use wazir_model::rules::{ConditionId, Counter, Node, Scalar, Visit};
 
 use crate::limits::{Halt, Incomplete, Limits, MOST_STEPS, Progress};
 use crate::lines::{Extent, Line, keep};
-use crate::search::{Answer, Search, Shared, Task};
+use crate::search::{Answer, Search, Shared};
 use crate::table::Table;
+use crate::task::Task;
 use crate::{Stipulation, writing};
 
 /// A position, and what is asked of it. The side to move starts.

@@ -10,8 +10,9 @@ use crate::Solved;
 use crate::layout::{INDENT, write_branch, write_replies};
 use crate::limits::{Incomplete, Progress};
 use crate::lines::{Extent, Line, Link, keep};
-use crate::search::{Answer, Search, Task};
+use crate::search::{Answer, Search};
 use crate::stipulation::Play;
+use crate::task::Task;
 use crate::variations::{Analyst, Branch, Point};
 use crate::writing::algebraic;
 

@@ -1,8 +1,9 @@
 //! The play after a key or a try, where one side defends: threats, defences and continuations.
 
 use crate::lines::{Line, steps_of};
-use crate::search::{Answer, Search, Task};
+use crate::search::{Answer, Search};
 use crate::stipulation::Play;
+use crate::task::Task;
 use crate::writing::algebraic;
 
 /// One side's choice, and what follows it.

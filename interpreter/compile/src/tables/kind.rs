@@ -28,8 +28,9 @@ pub struct KindTables<B> {
 
 pub struct Passing<B> {
     pub paths: Vec<Path>,
-    /// By square: all that such a move could pass or land on, and all that it could land on.
-    pub reach: Vec<[B; 2]>,
+    /// By square: at least all that such a move could pass, and all that it could land on.
+    pub ways: Vec<B>,
+    pub ends: Vec<B>,
     pub is_straight: bool,
     /// They are rides along one line, under no condition, which may end on an empty square.
     pub is_plain: bool,
@@ -48,19 +49,20 @@ impl<B: Bits> Passing<B> {
             _ => None,
         };
         let Some(lengths) = paths.iter().map(ride).collect::<Option<Vec<_>>>().filter(|_| is_straight) else {
-            let reach = touched(&paths, rules).into_iter().map(|squares| [squares; 2]).collect();
-            return Passing { paths, reach, is_straight, is_plain: false };
+            let ways = touched(&paths, rules);
+            return Passing { paths, ends: ways.clone(), ways, is_straight, is_plain: false };
         };
-        let mut reach = vec![[B::EMPTY; 2]; topology.size()];
+        let mut ways = vec![B::EMPTY; topology.size()];
+        let mut ends = ways.clone();
         for (path, (least, most)) in paths.iter().zip(lengths) {
             for from in fixed::<B>(&path.origins, rules).iter() {
                 for (length, square) in (1..=most).zip(topology.ray(from, path.heading())) {
-                    reach[from][0] |= B::bit(square);
-                    reach[from][1] |= B::of((length >= least).then_some(square));
+                    ways[from] |= B::bit(square);
+                    ends[from] |= B::of((length >= least).then_some(square));
                 }
             }
         }
-        Passing { paths, reach, is_straight, is_plain: true }
+        Passing { paths, ways, ends, is_straight, is_plain: true }
     }
 }
 

@@ -200,7 +200,6 @@ macro_rules! integer_bits {
 integer_bits!(u64);
 integer_bits!(u128);
 
-/// Its methods are not forced inline, since that doubles the time that a build takes.
 #[derive(Debug, Clone, Copy, Eq, PartialOrd, Ord)]
 pub struct Wide<const N: usize>([u64; N]);
 

@@ -78,7 +78,6 @@ impl<B: Bits> ByKind<B> {
         let mut squares = both(kinds.pair);
         if !kinds.rest.is_empty() {
             let mut rest = &kinds.rest[..];
-            // As a `for` loop it would be unrolled, which costs more than its one or two turns.
             while let [pair, others @ ..] = rest {
                 squares |= both(*pair);
                 rest = others;
