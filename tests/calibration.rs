@@ -44,6 +44,11 @@ fn small_game(twin: u32, other: u32) -> String {
     SMALL_GAME.replace("TWIN", &twin.to_string()).replace("OTHER", &other.to_string())
 }
 
+/// A piece's starting square bears on its value, so Black has each kind where White has the other.
+fn crossed(game: &str) -> String {
+    game.replace("rtkotr", "roktor")
+}
+
 /// With no gifts it is fair. With 10, a tenth of the games are White's outright, so that White scores 55%.
 fn by_lot(gifts: u32) -> String {
     small_game(300, 300) + &LOT.replace("GIFTS", &gifts.to_string()) + if gifts > 0 { GIFT } else { "" }
@@ -90,7 +95,7 @@ fn main() {
     let measures = [
         ("fair by construction", verdicts as fn(&str, &str), by_lot(0)),
         ("55% by construction", verdicts, by_lot(10)),
-        ("twins with `worth 100` and `worth 900`", twins, small_game(100, 900)),
+        ("twins with `worth 100` and `worth 900`", twins, crossed(&small_game(100, 900))),
     ];
     for (name, measure, text) in measures {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
