@@ -30,16 +30,20 @@ pub fn play_and_compare(game: &Game, seed: u64, length: usize, context: &str) {
         let (fen, hash, steps) = (position.fen(), position.hash(), position.steps());
         let place = format!("at {fen} of\n{context}");
         assert_eq!(fen, reference.fen(), "the evaluators differ {place}");
-        // The reference would take minutes over a piece with thousands of chains of captures.
         let is_overworked = |it: &Position| it.fault().is_some_and(|fault| fault.code() == "too-much-work");
-        if steps.len() > MOST_STEPS {
-            break;
-        }
-        let (outcome, plain) = (reference.outcome(), reference.steps());
+        let outcome = reference.outcome();
         if is_overworked(&reference) {
             break;
         }
         assert_eq!(position.outcome(), outcome, "{place}");
+        // The reference would take minutes over a piece with thousands of chains of captures.
+        if steps.len() > MOST_STEPS {
+            break;
+        }
+        let plain = reference.steps();
+        if is_overworked(&reference) {
+            break;
+        }
         let written = texts(&mut position, &steps);
         assert_eq!(written, texts(&mut reference, &plain), "the generators differ {place}");
         assert_eq!(position.hash(), hash, "listing steps changed the state {place}");

@@ -36,9 +36,10 @@ fn releases() -> Vec<PathBuf> {
     entries(root().join("tests/released"))
 }
 
-/// This file or folder, in each release that has one.
+/// This file or folder in each release, but for one that had no such format.
 fn samples(name: &str) -> Vec<PathBuf> {
-    let paths: Vec<_> = releases().iter().map(|release| release.join(name)).filter(|path| path.exists()).collect();
+    let predates = |release: &PathBuf| release.ends_with("0.1") && ["weights", "links.jsonl"].contains(&name);
+    let paths: Vec<_> = releases().iter().filter(|it| !predates(it)).map(|release| release.join(name)).collect();
     assert!(!paths.is_empty());
     paths
 }
